@@ -1,0 +1,1 @@
+"""Chat logic, platform adapters, storage and the command line."""

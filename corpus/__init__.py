@@ -1,0 +1,1 @@
+"""The caption lines, packaged so that an installed bot can retrain."""

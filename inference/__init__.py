@@ -1,0 +1,1 @@
+"""Pictures, captions, the ethics filter, rendering and training. Knows nothing of chats."""

@@ -1,0 +1,1 @@
+"""The CNN-LSTM that captions and describes pictures, and the ranker that picks its best line."""

@@ -1,0 +1,1 @@
+"""Training of the captioner and the describer."""

@@ -1,0 +1,1 @@
+"""The trained weights, packaged so that the wheel carries them."""
