@@ -7,10 +7,10 @@ from inference.pictures import Picture
 from inference.rendering import styles
 from inference.rendering.encoding import encode
 from inference.rendering.layout import Layout
+from inference.rendering.placement import unobtrusive
 from inference.rendering.wrapping import paragraphs_of
 
 _STYLES = {
-    Style.AUTO: styles.classic,
     Style.CLASSIC: styles.classic,
     Style.BAR: styles.bar,
     Style.DEMOTIVATOR: styles.demotivator,
@@ -35,4 +35,6 @@ def lay_out(picture: Picture, caption: Caption, style: Style) -> Layout:
         )
     if not paragraphs_of(caption.text):
         return Layout(picture.size, "black", (0, 0), [])
+    if style == Style.AUTO:
+        return unobtrusive(picture, caption)
     return _STYLES[style](picture.size, caption)

@@ -24,13 +24,13 @@ class Classic:
             Text(_capitals(text), Voice.SHOUT) for text in (caption.top, caption.bottom)
         )
 
-    def layout(self, zoom: float = 1, swap: bool = False) -> Layout:
-        """`zoom` makes the letters smaller, and `swap` changes the halves over."""
+    def layout(self, zoom: float = 1) -> Layout:
+        """`zoom` makes the letters smaller."""
         width, height = max(self._size[0], _LEAST_WIDTH), self._size[1]
-        unit = _unit((width, height))
+        unit = unit_of((width, height))
         margin = round(0.022 * unit)
         room = height * (0.24 if self.top and self.bottom else 0.3) * zoom
-        texts = (self.bottom, self.top) if swap else (self.top, self.bottom)
+        texts = self.top, self.bottom
 
         def fit(text: Text, largest: float) -> Block:
             return text.fit(width - 2 * margin, room, max(largest, smallest), smallest)
@@ -104,7 +104,7 @@ def _capitals(text: str) -> str:
     return regex.sub(r"(?<=\p{Greek}\p{M}*)\u0301", "", unicodedata.normalize("NFD", text.upper()))
 
 
-def _unit(size: Size) -> float:
+def unit_of(size: Size) -> float:
     """The length that letters and margins are shares of: a square picture's side."""
     width, height = size
     return min(1.1 * width, max(math.sqrt(width * height), 0.5 * width))
@@ -112,7 +112,7 @@ def _unit(size: Size) -> float:
 
 def _width_and_unit(size: Size) -> tuple[int, float]:
     width = max(size[0], _LEAST_WIDTH)
-    return width, _unit((width, size[1]))
+    return width, unit_of((width, size[1]))
 
 
 def _smallest_em(unit: float) -> float:

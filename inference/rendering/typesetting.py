@@ -9,7 +9,7 @@ from inference.rendering.wrapping import Word, balance, fill, text_of, width_of,
 
 _CAPITAL_HEIGHT = 0.72
 _LEAST_LINE_GAP = 0.1
-_EXTRA_LINE_COST = 0.85  # a further line must buy letters that are this much larger
+_LINE_COUNT_MERIT = (1, 0.72, 0.62, 0.57)  # each further line must earn its place in size
 OUTLINE = 0.062  # of shouted text, in ems
 
 
@@ -71,7 +71,7 @@ class Text:
             tall = (len(lines) - 1) * self._leading + _CAPITAL_HEIGHT + 2 * self._outline
             wide = max(map(width_of, lines), default=0) + 2 * self._outline
             reached = min(largest, width / (wide or 1), max(smallest, height / tall))
-            merit = reached * _EXTRA_LINE_COST ** min(len(lines) - 1, 3)
+            merit = reached * _LINE_COUNT_MERIT[min(len(lines), len(_LINE_COUNT_MERIT)) - 1]
             if merit > best_merit:
                 best, best_merit = lines, merit
             if em <= smallest:
