@@ -25,3 +25,16 @@ def pretrained_file(repository: str, filename: str) -> Path:
             f"({type(error).__name__}). Check the connection and the free disk space, then try "
             "again. Each model downloads only once."
         ) from error
+
+
+def current_weights(home: Path) -> Path:
+    """The model that the operator last trained in this data folder, or else the shipped one."""
+    pointer = home / "models" / "current"
+    return pointer.with_name(pointer.read_text()) if pointer.exists() else shipped_weights()
+
+
+def promote(weights: Path) -> None:
+    """Make this folder of `models` the current one, in a single step."""
+    partial = weights.with_name("current.partial")
+    partial.write_text(weights.name)
+    partial.replace(weights.with_name("current"))

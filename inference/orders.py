@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Caption:
     @property
     def text(self) -> str:
         return f"{self.top} {self.bottom}".strip()
+
+    @property
+    def line(self) -> str:
+        """The form that `parse` reads."""
+        return f"{self.top} | {self.bottom}" if self.bottom else self.top
 
     @property
     def key(self) -> str:
@@ -99,6 +105,9 @@ class Meme:
     alt_text: str
     scene: str | None  # the corpus scene that the line was written for
     model_version: str | None
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_bytes(self.file.data)
 
 
 @dataclass(frozen=True)

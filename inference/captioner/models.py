@@ -1,0 +1,52 @@
+"""All the trained parts behind one door, so that only this module's importers pay for torch."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import torch
+from PIL import Image
+
+from inference.captioner.attention import attention_on_grid, draw_spotlight
+from inference.captioner.describer import Describer
+from inference.captioner.eyes import Eyes, Sight
+from inference.captioner.scenes import Match
+from inference.captioner.vocabulary import words_of
+from inference.captioner.writer import Writer
+from inference.orders import Caption, Explanation
+from inference.text_encoder import TextEncoder
+
+EXPLAINED_SCENES = 3
+
+
+class Models:
+    def __init__(self, weights: Path, light: bool) -> None:
+        self.writer = Writer(weights)
+        self.describer = Describer(weights)
+        self.eyes = Eyes(weights, light)
+        self._text_encoder = TextEncoder()
+
+    def topic_vector(self, topic: str) -> torch.Tensor:
+        return torch.from_numpy(self._text_encoder.embed([topic])[0]).float()
+
+
+class Viewing:
+    """What the models make of one picture. Each part is worked out once."""
+
+    def __init__(self, models: Models, views: Sequence[Image.Image]) -> None:
+        self._models = models
+        self.image = views[0]
+        self.sight: Sight = models.eyes.see(views)
+        self.match: Match = models.writer.matcher.match(self.sight.embedding)
+
+    @cached_property
+    def description(self) -> str:
+        return self._models.describer.describe(self.sight)
+
+    def explain(self, caption: Caption) -> Explanation:
+        writer, shares = self._models.writer, self.match.logits.softmax(0)
+        nearest = self.match.nearest(EXPLAINED_SCENES).tolist()
+        scenes = tuple((writer.repertoire.scenes[i], float(shares[i])) for i in nearest)
+        memory = writer.memory(self.sight, self.match)
+        attention = attention_on_grid(writer.decoder, memory, words_of(caption))
+        return Explanation(scenes, draw_spotlight(self.image, attention))

@@ -1,0 +1,57 @@
+"""Which scenes a picture is near, and what that says about whom a joke may be about."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from inference.captioner.corpus import Subject
+from inference.captioner.repertoire import Repertoire
+
+SIGLIP_SCALE = 100.0  # turns a cosine into roughly the logit that SigLIP was trained with
+GRIM_SHARE = 0.5
+CARTOON_SHARE = 0.5
+CLEAR_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Match:
+    logits: Tensor  # (scenes,), minus infinity where a scene's lines do not suit the subject
+    grim: bool
+    cartoon: bool
+
+    def nearest(self, count: int) -> Tensor:
+        return self.logits.topk(min(count, len(self.logits))).indices
+
+
+class SceneMatcher:
+    def __init__(self, repertoire: Repertoire) -> None:
+        self.vectors = repertoire.scene_vectors
+        self.of_subject = {
+            subject: torch.tensor([s is subject for s in repertoire.subjects])
+            for subject in Subject
+        }
+
+    def match(self, embedding: Tensor) -> Match:
+        logits = self.vectors @ embedding * SIGLIP_SCALE
+        shares = logits.softmax(0)
+        share = {subject: float(shares[mask].sum()) for subject, mask in self.of_subject.items()}
+        unsuited = torch.stack([self.of_subject[s] for s in unsuited_subjects(share)]).any(0)
+        return Match(
+            logits.masked_fill(unsuited, -torch.inf),
+            grim=share[Subject.GRIM] > GRIM_SHARE,
+            cartoon=share[Subject.CARTOON] > CARTOON_SHARE,
+        )
+
+
+def unsuited_subjects(share: dict[Subject, float]) -> set[Subject]:
+    """Calling a person an animal is the worst mistake, so a close call allows only the leader."""
+    if share[Subject.CARTOON] > CARTOON_SHARE:
+        return set(Subject) - {Subject.CARTOON}
+    unsuited = {Subject.CARTOON, Subject.GRIM}
+    person, animal, both = (share[s] for s in (Subject.PERSON, Subject.ANIMAL, Subject.BOTH))
+    if animal + both <= person or animal + both < 1 - CLEAR_SHARE - share[Subject.MOOD]:
+        unsuited |= {Subject.ANIMAL, Subject.BOTH}
+    elif person + both < animal:
+        unsuited |= {Subject.PERSON, Subject.BOTH}
+    return unsuited

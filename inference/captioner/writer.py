@@ -1,0 +1,147 @@
+"""Writes and ranks candidate captions for what the eyes saw."""
+
+import hashlib
+import random
+from collections.abc import Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from inference.captioner.corpus import Subject
+from inference.captioner.decoder import GRID_CELLS, GRID_SIZE, Decoder, Memory
+from inference.captioner.eyes import Sight
+from inference.captioner.guides import is_garbled, known_phrases, whole_lines
+from inference.captioner.public import PublicCaptions
+from inference.captioner.ranker import Ranker
+from inference.captioner.repertoire import Repertoire
+from inference.captioner.scenes import SIGLIP_SCALE, Match, SceneMatcher
+from inference.captioner.search import search
+from inference.captioner.vocabulary import caption_of, words_of
+from inference.orders import Caption, Origin
+
+FILE = "captioner.safetensors"
+POOL = 40  # lines that the search may choose from
+BEAM = 10
+PROMISE_IN_NATS = 25.0  # the weight of the ranker's opinion against the LSTM's during the search
+VARIETY = 0.15  # noise on the ranker's logit, so that near ties do not always fall one way
+TOPIC_WEIGHT = 25.0
+TOPIC_MATCH_FLOOR = -8.0
+PHRASE_LINES = 600
+WILD_BEAM = 32
+WILD_NOISE = 1.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    caption: Caption
+    origin: Origin
+    scene: str
+    logit: float
+    line: int | None = None  # its position in the repertoire, if it is recalled
+    signals: dict[str, float] = field(default_factory=dict)
+
+
+def blind_memory(decoder: Decoder) -> Memory:
+    hints = decoder.hint_mean.expand(1, decoder.shape.hints, -1)
+    return decoder.look(torch.zeros(1, GRID_CELLS, GRID_SIZE), hints)
+
+
+class Writer:
+    def __init__(self, weights: Path) -> None:
+        self.weights = weights
+        self.decoder = Decoder.load(weights / FILE).requires_grad_(False)
+        self.repertoire = Repertoire.load(weights)
+        self.ranker = Ranker.load(weights)
+        self.matcher = SceneMatcher(self.repertoire)
+        self.version = hashlib.sha256((weights / FILE).read_bytes()).hexdigest()[:8]
+        self._is_mood = self.matcher.of_subject[Subject.MOOD][self.repertoire.line_scenes].float()
+
+    @cached_property
+    def _taken(self) -> tuple[PublicCaptions, Set[str]]:
+        own = {Caption.parse(line).key for line in self.repertoire.lines}
+        return PublicCaptions(self.weights), own
+
+    def memory(self, sight: Sight, match: Match) -> Memory:
+        hints = self.repertoire.scene_vectors[match.nearest(self.decoder.shape.hints)]
+        return self.decoder.look(sight.grid[None], hints[None])
+
+    def recall(
+        self,
+        sight: Sight,
+        match: Match,
+        chance: random.Random,
+        avoid: Set[str] = frozenset(),
+        topic: Tensor | None = None,
+    ) -> list[Candidate]:
+        """Whole lines of the corpus, best first. `topic` comes from the text encoder."""
+        signals, promise = self._promise(sight, match, chance, topic)
+        pool = {words_of(self.repertoire.caption(i)): i for i in self._best(promise, POOL, avoid)}
+        guide = whole_lines(
+            {words: float(promise[i]) * PROMISE_IN_NATS for words, i in pool.items()}
+        )
+        candidates = []
+        for words, log_probability in search(self.decoder, self.memory(sight, match), BEAM, guide):
+            line = pool[words]
+            gain = (log_probability - float(self.repertoire.line_baselines[line])) / len(words)
+            logit = float(promise[line]) + self.ranker.lstm_gain * gain
+            own = {name: float(values[line]) for name, values in signals.items()}
+            caption, scene = self.repertoire.caption(line), self.repertoire.scene_of(line)
+            own["lstm_gain"] = gain
+            candidates.append(Candidate(caption, Origin.RECALLED, scene, logit, line, own))
+        return sorted(candidates, key=lambda candidate: -candidate.logit)
+
+    def compose(
+        self,
+        sight: Sight,
+        match: Match,
+        chance: random.Random,
+        avoid: Set[str] = frozenset(),
+        topic: Tensor | None = None,
+    ) -> list[Candidate]:
+        """New lines that are in no corpus, best first."""
+        _, promise = self._promise(sight, match, chance, topic)
+        lines = self._best(promise, PHRASE_LINES, frozenset())
+        phrases = (words_of(self.repertoire.caption(line)) for line in lines)
+        guide = known_phrases(phrases, chance, WILD_NOISE)
+        public, own = self._taken
+        scene = self.repertoire.scenes[int(match.nearest(1))]
+        candidates = []
+        for words, likelihood in search(self.decoder, self.memory(sight, match), WILD_BEAM, guide):
+            caption = caption_of(words)
+            is_new = caption.key not in own and caption.key not in avoid and caption not in public
+            if is_new and not is_garbled(words, halves=1 if match.cartoon else 2):
+                candidates.append(
+                    Candidate(caption, Origin.COMPOSED, scene, likelihood / len(words))
+                )
+        return sorted(candidates, key=lambda candidate: -candidate.logit)
+
+    def _promise(
+        self, sight: Sight, match: Match, chance: random.Random, topic: Tensor | None
+    ) -> tuple[dict[str, Tensor], Tensor]:
+        """The signals of every line, and the ranker's logit for it before the LSTM has a say."""
+        known = self.repertoire
+        behind = (match.logits - match.logits.max())[known.line_scenes]
+        unsuited = behind.isinf()
+        signals = {
+            "scene_match": behind.clamp(min=-SIGLIP_SCALE if topic is None else TOPIC_MATCH_FLOOR),
+            "line_match": known.line_vectors
+            @ (known.text_to_siglip @ sight.embedding)
+            * SIGLIP_SCALE,
+            "line_score": known.line_scores,
+            "mood": self._is_mood,
+        }
+        generator = torch.Generator().manual_seed(chance.getrandbits(63))
+        promise = self.ranker.weigh(signals) + VARIETY * torch.randn(
+            len(behind), generator=generator
+        )
+        if topic is not None:
+            promise += TOPIC_WEIGHT * (known.line_vectors @ (topic @ known.text_axes))
+        return signals, promise.masked_fill(unsuited, -torch.inf)
+
+    def _best(self, promise: Tensor, count: int, avoid: Set[str]) -> list[int]:
+        suited = int(promise.isfinite().sum())
+        ranked = promise.topk(min(suited, count + len(avoid))).indices.tolist()
+        return [line for line in ranked if self.repertoire.caption(line).key not in avoid][:count]

@@ -1,0 +1,122 @@
+"""From a picture to a finished meme: see, write, rank, filter, render."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from inference.errors import BadInput, Refused
+from inference.ethics import Gate
+from inference.hub import shipped_weights
+from inference.limits import MAX_CAPTION_CHARS
+from inference.orders import Caption, Explanation, Meme, Order, Origin, Style
+from inference.pictures import Picture, open_picture
+from inference.rendering import render
+
+if TYPE_CHECKING:
+    from inference.captioner.models import Models, Viewing
+    from inference.second_writer import SecondWriter
+
+REMEMBERED_PICTURES = 4
+SEARCHES = 5  # each one skips what the filter refused in the one before
+
+
+@dataclass(frozen=True)
+class Choice:
+    caption: Caption
+    origin: Origin
+    scene: str | None = None
+    model_version: str | None = None
+
+
+class MemeMaker:
+    """Its methods block, and it serves one thread at a time. Models load on first use."""
+
+    def __init__(
+        self,
+        weights: Path | None = None,
+        light: bool = False,
+        second_writer: "SecondWriter | None" = None,
+    ) -> None:
+        self.gate = Gate()
+        self._weights = weights or shipped_weights()
+        self._light = light
+        self._second_writer = second_writer
+        # "Another one" and `/why` come soon after the meme, with the same bytes.
+        self._open = lru_cache(REMEMBERED_PICTURES)(open_picture)
+        self._view = lru_cache(REMEMBERED_PICTURES)(self._look_at)
+
+    @cached_property
+    def models(self) -> "Models":
+        from inference.captioner.models import Models
+
+        return Models(self._weights, self._light)
+
+    def warm_up(self) -> None:
+        self.gate.check([self.models.writer.repertoire.lines[0]])
+
+    def make(self, order: Order) -> Meme:
+        picture = self._open(order.picture)
+        self._check_members_text(order)
+        viewing = self._view(picture) if order.caption is None or order.alt_text else None
+        if viewing and viewing.match.grim and order.caption is None:
+            raise Refused("This looks like it could be serious, so I'll pass on joking about it.")
+        choice = (
+            Choice(order.caption, Origin.MEMBER)
+            if order.caption
+            else self._choose(self._view(picture), order)
+        )
+        style = order.style
+        if style is Style.AUTO and viewing and viewing.match.cartoon and not order.caption:
+            style = Style.CARTOON
+        described = self.describe(order.picture) if order.alt_text else ""
+        return Meme(
+            file=render(picture, choice.caption, style, order.target),
+            caption=choice.caption,
+            origin=choice.origin,
+            alt_text=f"{described} Caption: {choice.caption.line.replace(' | ', ' / ')}".strip(),
+            scene=choice.scene,
+            model_version=choice.model_version,
+        )
+
+    def describe(self, picture: bytes) -> str:
+        description = self._view(self._open(picture)).description
+        return description if self.gate.check([description])[0].allowed else "A picture."
+
+    def explain(self, picture: bytes, caption: Caption | None = None) -> Explanation:
+        viewing = self._view(self._open(picture))
+        return viewing.explain(caption or self._choose(viewing, Order(picture, seed=0)).caption)
+
+    def _look_at(self, picture: Picture) -> "Viewing":
+        from inference.captioner.models import Viewing
+
+        return Viewing(self.models, picture.views())
+
+    def _check_members_text(self, order: Order) -> None:
+        if order.caption and not order.caption.text:
+            raise BadInput("The caption is empty. Write it as: top text | bottom text")
+        for text in filter(None, [order.caption and order.caption.line, order.topic]):
+            if len(text) > MAX_CAPTION_CHARS:
+                raise BadInput(f"That text is too long: {MAX_CAPTION_CHARS} characters at most.")
+            self.gate.require(text, order.rules)
+
+    def _choose(self, viewing: "Viewing", order: Order) -> Choice:
+        for choice in self._choices(viewing, order):
+            if self.gate.check_own([choice.caption.line], order.rules)[0].allowed:
+                return choice
+        raise Refused("I have no caption for this picture that passes this chat's filter.")
+
+    def _choices(self, viewing: "Viewing", order: Order) -> Iterator[Choice]:
+        """Best first, and lazily: later ones are written only if the filter refuses the earlier."""
+        if self._second_writer and not order.wild:
+            for caption in self._second_writer.write(viewing.image, order.topic):
+                if caption.key not in order.avoid:
+                    yield Choice(caption, Origin.SECOND_WRITER, None, self._second_writer.model)
+        writer, chance = self.models.writer, random.Random(order.seed)
+        topic = self.models.topic_vector(order.topic) if order.topic else None
+        for write in [writer.compose] * SEARCHES * order.wild + [writer.recall] * SEARCHES:
+            for found in write(viewing.sight, viewing.match, chance, order.avoid, topic):
+                yield Choice(found.caption, found.origin, found.scene, writer.version)
+                order = replace(order, avoid=order.avoid | {found.caption.key})
