@@ -50,4 +50,6 @@ class Animation(Picture):
             checks.require_clip_size(source.size, self._indices.stop, limits.MAX_ANIMATION_PIXELS)
         source.load()
         image = resized(colour.eight_bit(source), self._stored_size)
+        if image is source:  # which the next frame will overwrite
+            image = image.copy()
         return turned(colour.opaque_srgb(image, self._colour_info, "white"), self._turn)

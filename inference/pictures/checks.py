@@ -49,31 +49,44 @@ def require_clip_size(size: tuple[int, int], frames: int, most_pixels: int) -> N
 
 
 def require_complete(image: Any, data: bytes) -> None:
-    """Looks for the file's end. The WebP, AVIF and HEIF readers do so by themselves."""
+    """Looks for the end of a JPEG, HEIF or PNG. The WebP and AVIF readers do so by themselves."""
     if image.format in ("JPEG", "MPO"):
         # Opening stops at the pixels, so this is past the thumbnail and its own end marker.
-        complete = data.find(b"\xff\xd9", image.fp.tell()) >= 0
-    elif image.format == "PNG":
-        complete = data.rfind(b"IEND") >= 0
+        complete = data.rfind(b"\xff\xd9", image.fp.tell()) >= 0
+    elif image.format == "HEIF":
+        complete = _boxes_are_whole(data)
     else:
-        complete = image.format != "GIF" or _gif_is_complete(data)
+        complete = image.format != "PNG" or data.rfind(b"IEND") >= 0
     if not complete:
         raise BadInput(DAMAGED)
 
 
-def _gif_is_complete(data: bytes) -> bool:
-    """Steps over the blocks. Like browsers, it allows a missing trailer or junk after it."""
+def _boxes_are_whole(data: bytes) -> bool:
+    """Steps over a HEIF file's boxes as far as the one with the pixels."""
+    at = 0
+    for _ in range(1000):
+        length, kind = struct.unpack_from(">I4s", data, at)
+        at += struct.unpack_from(">Q", data, at + 8)[0] if length == 1 else length
+        if kind == b"mdat" or at >= len(data):
+            break
+    return at <= len(data)
+
+
+def count_gif_frames(data: bytes) -> int:
+    """Unlike Pillow's count, this notices a cut. Like browsers, it needs no trailer."""
 
     def palette_bytes(flags: int) -> int:
         return 3 * 2 ** ((flags & 7) + 1) if flags & 128 else 0
 
+    frames = 0
     try:
         at = 13 + palette_bytes(data[10])
-        while at < len(data) and data[at] in b"!,":
+        while at < len(data) and data[at] in b"!," and frames <= limits.MAX_FRAMES:
+            frames += data[at] == ord(",")
             at += 2 if data[at] == ord("!") else 11 + palette_bytes(data[at + 9])
             while length := data[at]:
                 at += length + 1
             at += 1
     except IndexError:
-        return False
-    return True
+        raise BadInput(DAMAGED) from None
+    return frames

@@ -35,15 +35,13 @@ def backdrop_for(image: Image.Image) -> str:
 
 
 def opaque_srgb(image: Image.Image, info: Mapping[Any, Any], backdrop: str) -> Image.Image:
-    """Takes an `eight_bit` image. The result has no metadata, so that none can get out."""
+    """Takes over an `eight_bit` image. The result has no metadata, so none can get out."""
     alpha = image.getchannel("A") if image.mode == "RGBA" else None
     result = _srgb(image if alpha is None else image.convert("RGB"), info)
     if alpha is not None and alpha.getextrema() != (255, 255):
         flat = Image.new("RGB", image.size, backdrop)
         flat.paste(result, mask=alpha)
         return flat
-    if result is image:
-        result = image.copy()
     result.info = {}
     return result
 

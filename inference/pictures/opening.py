@@ -14,7 +14,6 @@ from inference.pictures.picture import Picture
 from inference.pictures.still import Still
 
 _HEIF_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"}
-_ANIMATED_FORMATS = {"GIF", "PNG", "WEBP", "AVIF"}  # further frames of MPO and HEIF are extras
 
 
 def open_picture(data: bytes) -> Picture:
@@ -74,8 +73,11 @@ def _open_image(data: bytes, kind: str) -> Picture:
         raise BadInput(checks.DAMAGED) from None
     checks.require_still_size(image.size)
     checks.require_complete(image, data)
-    frames = getattr(image, "n_frames", 1) if kind in _ANIMATED_FORMATS else 1
-    if frames == 1:
-        return Still(image)
+    if kind == "GIF":
+        frames = checks.count_gif_frames(data)
+    else:  # the further frames of a JPEG or HEIF are extras, such as a depth map
+        frames = 1 if kind in ("JPEG", "HEIF") else getattr(image, "n_frames", 1)
+    if frames <= 1:
+        return Still(reopen)
     checks.require_clip_size(image.size, frames, limits.MAX_ANIMATION_PIXELS)
     return Animation(reopen, frames)

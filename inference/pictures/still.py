@@ -1,7 +1,7 @@
 """A picture of one frame, decoded once and no larger than a meme needs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from PIL import Image
@@ -18,8 +18,8 @@ _MOST_PIXELS = 3_200_000
 class Still(Picture):
     animated = False
 
-    def __init__(self, undecoded: Image.Image) -> None:
-        self._source = undecoded
+    def __init__(self, reopen: Callable[[], Image.Image]) -> None:
+        self._reopen = reopen
 
     @property
     def size(self) -> Size:
@@ -33,20 +33,20 @@ class Still(Picture):
 
     @cached_property
     def image(self) -> Image.Image:
-        source = self._source
         with checks.decoding():
+            source = self._reopen()
             if (excess := _excess(source.size)) > 1:  # JPEG decodes straight to 1/2, 1/4 or 1/8
                 divisor = 2 ** math.ceil(math.log2(excess))
                 source.draft(
                     None, (max(1, source.width // divisor), max(1, source.height // divisor))
                 )
             source.load()
+            turn = exif_turn(source)
             image = colour.eight_bit(source)
             if (excess := _excess(image.size)) > 1:
                 image = image.reduce(excess)
             image = colour.opaque_srgb(image, source.info, colour.backdrop_for(image))
-            image = turned(image, exif_turn(source))
-        del self._source  # it may hold all of a large picture's pixels
+            image = turned(image, turn)
         return resized(image, scaled(image.size, max(1, _LEAST_LONG_SIDE / max(image.size))))
 
 

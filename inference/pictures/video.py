@@ -43,6 +43,7 @@ class Video(Picture):
 
     def frames(self) -> Iterator[Frame]:
         with self._opened() as stream:
+            stream.thread_type = "AUTO"
             scaler = av.video.reformatter.VideoReformatter()
             for frame in _decoded(stream):
                 shown = bisect_right(self._times, frame.pts)

@@ -1,10 +1,11 @@
 """Finds a font for any piece of text, among the installed font packages."""
 
+import glob
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 
 import regex
 import uharfbuzz as hb
@@ -13,7 +14,10 @@ from inference.errors import BadInput, MemebotError, Unavailable
 from inference.rendering.packages import packaged_file
 
 
-@dataclass(frozen=True)
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+
+
+@dataclass(frozen=True, eq=False)
 class Typeface:
     package: str
     file: str  # a pattern inside the package
@@ -29,14 +33,14 @@ class Font:
     typeface: Typeface
     outlines: hb.Font
 
-    @property
+    @cached_property
     def scale(self) -> tuple[float, float]:
         """From font units to ems, across and up."""
         up = self.typeface.zoom / self.outlines.face.upem
         return up * self.typeface.stretch, up
 
     def covers(self, text: str) -> bool:
-        visible = regex.sub(r"\p{Default_Ignorable_Code_Point}", "", text)
+        visible = _INVISIBLE.sub("", text)
         return all(self.outlines.get_nominal_glyph(ord(character)) for character in visible)
 
 
@@ -90,12 +94,18 @@ def font_for(text: str, voice: Voice) -> Font | None:
 
 def _typefaces(voice: Voice) -> Iterator[Typeface]:
     yield from voice.value
-    import fontpkg  # whatever else the operator has installed
+    yield from _other_installed(voice.value[1].weight)
 
-    weight = voice.value[1].weight
-    for slug in sorted(fontpkg.families()):
-        path = fontpkg.path(slug, weight, nearest=True)
-        yield Typeface(f"fontpkg-{slug}", f"files/{path.name.replace('[', '[[]')}", weight)
+
+@cache
+def _other_installed(weight: int) -> list[Typeface]:
+    import fontpkg
+
+    paths = {slug: fontpkg.path(slug, weight, nearest=True) for slug in sorted(fontpkg.families())}
+    return [
+        Typeface(f"fontpkg-{slug}", f"files/{glob.escape(path.name)}", weight)
+        for slug, path in paths.items()
+    ]
 
 
 def no_font_error(cluster: str) -> MemebotError:

@@ -24,7 +24,7 @@ class Quantiser:
             self._colours = _palette_for(sample)
             self._index_of_cell[:] = UNCHANGED
             self._index_of_cell[[0, _CELLS - 1]] = 0, len(_GREYS) - 1
-            self._tolerated_error = 1.25 * self._error(sample) + 2
+            self._tolerated_error = 1.5 * self._error(sample) + 3
         palette = self._colours.astype(np.uint8).tobytes().ljust(768, b"\0")
         return self._indices(pixels).reshape(image.height, image.width), palette
 

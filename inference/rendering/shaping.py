@@ -40,7 +40,7 @@ class Line:
 
 def clusters(text: str) -> list[str]:
     """What a reader takes for single characters."""
-    return regex.findall(r"\X", text)
+    return list(text) if text.isascii() else regex.findall(r"\X", text)
 
 
 def shape(text: str, voice: Voice, right_to_left: bool = False) -> Line:
@@ -73,11 +73,16 @@ def ink_of(glyph: Glyph) -> Ink:
 def _ink_at_origin(font: Font, index: int) -> Ink:
     left, top, width, height = font.outlines.get_glyph_extents(index) or (0, 0, 0, 0)
     across, up = font.scale
-    return Ink(left * across, (top + height) * up, (left + width) * across, top * up)
+    spare = 1 if width else 0  # the extents of a variable font are rounded
+    left, bottom, right, top = left - spare, top + height - spare, left + width + spare, top + spare
+    return Ink(left * across, bottom * up, right * across, top * up)
 
 
 def _runs(text: str, voice: Voice, right_to_left: bool) -> Iterator[tuple[str, Font, int]]:
     """Stretches of one script, font and direction, in reading order."""
+    if text.isascii() and not right_to_left:
+        yield text, load(voice.value[0]), 0
+        return
     pieces = clusters(text)
     levels = embedding_levels([piece[0] for piece in pieces], right_to_left)
     pairs = zip(pieces, levels, strict=True)

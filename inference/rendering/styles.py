@@ -13,6 +13,7 @@ from inference.rendering.typesetting import Block, Text
 
 _LEAST_WIDTH = 320  # of the room for text; a narrower picture is mounted on a wider canvas
 _SMALLEST_EM = 16
+_GREEK_STRESS = regex.compile(r"(?<=\p{Greek}\p{M}*)\u0301")
 
 
 class Classic:
@@ -101,7 +102,7 @@ def cartoon(size: Size, caption: Caption) -> Layout:
 
 def _capitals(text: str) -> str:
     """Greek drops its stress marks when it is set in capitals."""
-    return regex.sub(r"(?<=\p{Greek}\p{M}*)\u0301", "", unicodedata.normalize("NFD", text.upper()))
+    return _GREEK_STRESS.sub("", unicodedata.normalize("NFD", text.upper()))
 
 
 def unit_of(size: Size) -> float:

@@ -13,7 +13,9 @@ _MOST_TYPED_LINES = 12  # past this, typed line breaks count as spaces
 _WIDEST_WORD = 14  # a wider one may break anywhere
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Emoji_Presentation}]"
 _CLINGING = r"[\p{Pe}\p{Pf}\p{Po}ー…ぁぃぅぇぉっゃゅょァィゥェォッャュョ]"  # never starts a line
-_UNSEEN = r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u200B\uFEFF\uFFFC\u00AD]"
+_UNSEEN = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u200B\uFEFF\uFFFC\u00AD]")
+_VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}]")
+_TOWER = regex.compile(r"(\p{M}{4})\p{M}+")
 
 
 class Word(NamedTuple):
@@ -26,9 +28,9 @@ class Word(NamedTuple):
 
 def paragraphs_of(text: str) -> list[str]:
     """The typed lines, without what cannot be seen and without towers of accents."""
-    text = regex.sub(r"(\p{M}{4})\p{M}+", r"\1", unicodedata.normalize("NFC", text))
-    lines = (regex.sub(_UNSEEN, "", " ".join(line.split())) for line in text.splitlines())
-    paragraphs = [line for line in lines if regex.search(r"[^\s\p{DI}]", line)]
+    text = _TOWER.sub(r"\1", unicodedata.normalize("NFC", text))
+    lines = (_UNSEEN.sub("", " ".join(line.split())) for line in text.splitlines())
+    paragraphs = [line for line in lines if _VISIBLE.search(line)]
     return paragraphs if len(paragraphs) <= _MOST_TYPED_LINES else [" ".join(paragraphs)]
 
 
