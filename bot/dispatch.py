@@ -1,0 +1,93 @@
+"""Hands each of a platform's events to its feature. This is the only error boundary."""
+
+import asyncio
+import logging
+from contextlib import AsyncExitStack
+
+from bot.adapter import Adapter
+from bot.events import ChatMoved, Event, Request
+from bot.features import BUTTONS, COMMANDS, Feature, votes
+from bot.turn import Services, Turn
+from bot.worker import Busy
+from inference.errors import BadInput, MemebotError, Refused, Unavailable
+
+log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, adapter: Adapter, services: Services) -> None:
+        self._adapter = adapter
+        self._services = services
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._draining = False
+
+    def submit(self, event: Event) -> asyncio.Task[None]:
+        task = asyncio.create_task(self._handle(event, self._draining))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def drain(self) -> None:
+        self._draining = True
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+
+    async def _handle(self, event: Event, draining: bool) -> None:
+        try:
+            match event:
+                case Request():
+                    await self._answer(Turn(event, self._adapter, self._services), draining)
+                case ChatMoved():
+                    self._services.store.chats.move(event.chat, event.to)
+                case _:
+                    votes.record_reaction(self._services.store, event)
+        except Exception:
+            log.exception("Could not handle a %s on %s", type(event).__name__, self._adapter.name)
+
+    async def _answer(self, turn: Turn, draining: bool) -> None:
+        try:
+            if (feature := _feature_for(turn)) and turn.store.deliveries.claim(turn.request):
+                await self._run(feature, turn, draining)
+        except Exception as error:
+            text = _apology(error)
+            if turn.request.addressed:  # nobody waits for an automatic meme
+                await (turn.say_privately if isinstance(error, Refused) else turn.say)(text)
+
+    async def _run(self, feature: Feature, turn: Turn, draining: bool) -> None:
+        request = turn.request
+        async with AsyncExitStack() as stack:
+            if feature.slow and draining:
+                raise Busy("I'm restarting. Please try again in a minute.")
+            if feature.slow:
+                lock = stack.enter_context(self._services.worker.place(request.chat))
+            if request.addressed:
+                await self._adapter.acknowledge(request, feature.slow)
+            if feature.admin and not await self._adapter.is_admin(request):
+                raise BadInput("Only this chat's admins can do that.")
+            if feature.slow:
+                await stack.enter_async_context(lock)
+            await feature.run(turn)
+
+
+def _feature_for(turn: Turn) -> Feature | None:
+    request = turn.request
+    if not request.addressed:
+        return COMMANDS["meme"] if turn.store.chats.settings(request.chat).automatic else None
+    if request.pressed:
+        if request.command not in BUTTONS:
+            raise BadInput("That button doesn't work any more.")
+        return BUTTONS[request.command]
+    # In a group, an unknown command is probably meant for another bot.
+    unknown = COMMANDS["help"] if request.chat.private else None
+    return COMMANDS.get(request.command or "meme", unknown)
+
+
+def _apology(error: Exception) -> str:
+    """Log what the operator must know, and return what the member may."""
+    if isinstance(error, Unavailable):
+        log.error("%s", error)
+        return "I can't make memes right now. Whoever runs me will find the reason in my log."
+    if isinstance(error, MemebotError):
+        return str(error)
+    log.error("A request failed", exc_info=error)
+    return "Something went wrong on my side. Please try again."

@@ -1,0 +1,48 @@
+"""Each chat's own settings."""
+
+import json
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from bot.events import Chat
+from bot.storage.hashes import Hasher
+from inference.orders import Level, Rules
+
+
+@dataclass(frozen=True)
+class ChatSettings:
+    automatic: bool = False
+    rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
+
+
+@dataclass(frozen=True)
+class Chats:
+    db: Database
+    hasher: Hasher
+
+    def settings(self, chat: Chat) -> ChatSettings:
+        for row in self.db.query("SELECT * FROM chats WHERE chat = ?", [self.hasher.chat(chat)]):
+            blocked = frozenset(json.loads(row["blocked_words"]))
+            allowed = frozenset(json.loads(row["allowed_words"]))
+            return ChatSettings(
+                bool(row["automatic"]), Rules(Level(row["level"]), blocked, allowed)
+            )
+        return ChatSettings()
+
+    def save(self, chat: Chat, settings: ChatSettings) -> None:
+        row = {
+            "chat": self.hasher.chat(chat),
+            "automatic": settings.automatic,
+            "level": settings.rules.level.value,
+            "blocked_words": sorted(settings.rules.blocked_words),
+            "allowed_words": sorted(settings.rules.allowed_words),
+        }
+        self.db.table("chats").upsert(row, pk="chat")
+
+    def move(self, old: Chat, new: Chat) -> None:
+        """Follow a group to its new id, under which the old message ids mean other messages."""
+        ids = [self.hasher.chat(new), self.hasher.chat(old)]
+        with self.db.atomic():
+            self.db.execute("UPDATE OR REPLACE chats SET chat = ? WHERE chat = ?", ids)
+            self.db.execute("UPDATE posts SET chat = ?, message = NULL WHERE chat = ?", ids)
