@@ -1,0 +1,1 @@
+"""One thin adapter for each platform. Only these import a platform's library."""

@@ -1,0 +1,127 @@
+"""Turns Discord's messages, interactions and reactions into neutral events."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bot.adapters.discord.attachments import pictures_in
+from bot.events import Attachment, Chat, ReactionsCleared, ReactionToggled, Request, split_command
+from bot.features import COMMANDS
+
+Cleared = discord.RawReactionClearEvent | discord.RawReactionClearEmojiEvent
+
+
+@dataclass
+class Context:
+    source: discord.Message | discord.Interaction
+    thinking: bool = False  # a public "is thinking…" waits for the answer
+
+
+def chat_of(guild: int | None, channel: int | None) -> Chat:
+    return Chat("discord", f"{guild or '@me'}/{channel}", private=guild is None)
+
+
+def read_message(message: discord.Message, me: discord.ClientUser) -> Request | None:
+    if message.author.bot or message.is_system():
+        return None
+    # A reply with its ping on counts among `mentions`, but only a typed mention asks for a meme.
+    typed, mentions = re.subn(rf"<@!?{me.id}>", "", message.content)
+    addressed = bool(mentions) or message.guild is None
+    pictures = pictures_in(message, only_photos=not addressed)
+    if not addressed and not pictures:
+        return None
+    command, text = split_command(_readable(typed, message) if addressed else "")
+    if not command and text.lower() in COMMANDS:
+        command, text = text.lower(), ""
+    reference = message.reference if message.type is discord.MessageType.reply else None
+    replied = reference.resolved if reference else None
+    if not pictures and isinstance(replied, discord.Message) and replied.author.id != me.id:
+        pictures = pictures_in(replied)
+    return _request(
+        message,
+        message.author,
+        command=command,
+        text=text,
+        pictures=pictures,
+        subject=str(reference.message_id) if reference else None,
+        addressed=addressed,
+    )
+
+
+def read_command(
+    interaction: discord.Interaction,
+    command: str,
+    text: str = "",
+    pictures: tuple[Attachment, ...] = (),
+    subject: str | None = None,
+) -> Request:
+    return _request(
+        interaction,
+        interaction.user,
+        command=command,
+        text=text,
+        pictures=pictures,
+        subject=subject,
+    )
+
+
+def read_press(interaction: discord.Interaction) -> Request | None:
+    if interaction.type is not discord.InteractionType.component or not interaction.message:
+        return None
+    command, text = split_command(str((interaction.data or {}).get("custom_id")))
+    subject = str(interaction.message.id)
+    return _request(
+        interaction, interaction.user, command=command, text=text, subject=subject, pressed=True
+    )
+
+
+def read_reaction(client: discord.Client, event: discord.RawReactionActionEvent) -> ReactionToggled:
+    return ReactionToggled(
+        _chat_by_id(client, event),
+        str(event.message_id),
+        str(event.user_id),
+        _emoji(event.emoji),
+        added=event.event_type == "REACTION_ADD",
+        burst=event.burst,
+    )
+
+
+def read_clearing(client: discord.Client, event: Cleared) -> ReactionsCleared:
+    emoji = _emoji(event.emoji) if isinstance(event, discord.RawReactionClearEmojiEvent) else None
+    return ReactionsCleared(_chat_by_id(client, event), str(event.message_id), emoji)
+
+
+def _request(
+    source: discord.Message | discord.Interaction, member: discord.abc.User, **fields: Any
+) -> Request:
+    channel = source.channel
+    assert channel
+    thread = channel if isinstance(channel, discord.Thread) else None
+    guild = source.guild.id if source.guild else None
+    return Request(
+        id=str(source.id),
+        chat=chat_of(guild, thread.parent_id if thread else channel.id),
+        member=str(member.id),
+        thread=str(thread.id) if thread else None,
+        context=Context(source),
+        **fields,
+    )
+
+
+def _chat_by_id(client: discord.Client, event: discord.RawReactionActionEvent | Cleared) -> Chat:
+    channel = client.get_channel(event.channel_id)
+    parent = channel.parent_id if isinstance(channel, discord.Thread) else event.channel_id
+    return chat_of(event.guild_id, parent)
+
+
+def _readable(text: str, message: discord.Message) -> str:
+    """A caption should show the name that its author saw, not `<@123>`."""
+    for user in message.mentions:
+        text = text.replace(user.mention, user.display_name)
+    return text
+
+
+def _emoji(emoji: discord.PartialEmoji) -> str:
+    return f"custom:{emoji.id}" if emoji.id else emoji.name
