@@ -21,14 +21,14 @@ def photo(chat):
 
 async def test_every_way_in_works_without_the_privileged_intent(chat, photo):
     assert not chat.fake.intents.message_content
-    (mentioned,) = await chat.post(f"{MENTION} when <@{BOB}> | cooks", **photo)
+    (mentioned,) = await chat.post(f"{MENTION} when Bob | cooks", **photo)
     assert mentioned.reply_to == chat.sent["id"]
     (direct,) = await chat.post(place=dm_with(ALICE), **photo)
     await chat.fake.menu("Make a meme", chat.fake.message("their words", who=BOB, **photo))
     await chat.fake.slash("meme", picture=photo["attachments"][0], style="bar")
     assert all(meme.file for meme in [mentioned, direct, *await chat.settle()])
     orders = chat.maker.orders
-    assert [order.caption for order in orders] == [Caption("when someone", "cooks"), *[None] * 3]
+    assert [order.caption for order in orders] == [Caption("when Bob", "cooks"), *[None] * 3]
     assert Style.BAR in (orders[2].style, orders[3].style)
 
 
@@ -113,6 +113,15 @@ async def test_a_refusal_is_private(chat, photo):
     assert slashed.private and mentioned.place == dm_with(ALICE)
     chat.fake.closed_dms.add(ALICE)
     assert (await chat.post(f"{MENTION} {RUDE}", **photo))[0].place == CHANNEL
+
+
+async def test_a_caption_shows_names_and_not_ids(chat, photo):
+    typed = f"<@{BOB}> in <#{CHANNEL}> <a:wave:12>"
+    await chat.meme(typed)
+    await chat.post(f"{MENTION} {typed}", **photo)
+    assert [order.caption for order in chat.maker.orders] == [
+        Caption("member2 in memes :wave:")
+    ] * 2
 
 
 async def test_text_never_becomes_markup(chat):

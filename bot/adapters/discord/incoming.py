@@ -10,12 +10,13 @@ from bot.adapters.discord.attachments import pictures_in
 from bot.events import Attachment, Chat, ReactionsCleared, ReactionToggled, Request, split_command
 from bot.features import COMMANDS
 
+Source = discord.Message | discord.Interaction
 Cleared = discord.RawReactionClearEvent | discord.RawReactionClearEmojiEvent
 
 
 @dataclass
 class Context:
-    source: discord.Message | discord.Interaction
+    source: Source
     thinking: bool = False  # a public "is thinking…" waits for the answer
 
 
@@ -32,7 +33,7 @@ def read_message(message: discord.Message, me: discord.ClientUser) -> Request | 
     pictures = pictures_in(message, only_photos=not addressed)
     if not addressed and not pictures:
         return None
-    command, text = split_command(_readable(typed, message) if addressed else "")
+    command, text = split_command(typed if addressed else "")
     if not command and text.lower() in COMMANDS:
         command, text = text.lower(), ""
     reference = message.reference if message.type is discord.MessageType.reply else None
@@ -70,7 +71,7 @@ def read_command(
 def read_press(interaction: discord.Interaction) -> Request | None:
     if interaction.type is not discord.InteractionType.component or not interaction.message:
         return None
-    command, text = split_command(str((interaction.data or {}).get("custom_id")))
+    command, text = split_command(_data(interaction)["custom_id"])
     subject = str(interaction.message.id)
     return _request(
         interaction, interaction.user, command=command, text=text, subject=subject, pressed=True
@@ -93,9 +94,7 @@ def read_clearing(client: discord.Client, event: Cleared) -> ReactionsCleared:
     return ReactionsCleared(_chat_by_id(client, event), str(event.message_id), emoji)
 
 
-def _request(
-    source: discord.Message | discord.Interaction, member: discord.abc.User, **fields: Any
-) -> Request:
+def _request(source: Source, member: discord.abc.User, text: str, **fields: Any) -> Request:
     channel = source.channel
     assert channel
     thread = channel if isinstance(channel, discord.Thread) else None
@@ -104,6 +103,7 @@ def _request(
         id=str(source.id),
         chat=chat_of(guild, thread.parent_id if thread else channel.id),
         member=str(member.id),
+        text=_readable(text, source),
         thread=str(thread.id) if thread else None,
         context=Context(source),
         **fields,
@@ -116,11 +116,25 @@ def _chat_by_id(client: discord.Client, event: discord.RawReactionActionEvent | 
     return chat_of(event.guild_id, parent)
 
 
-def _readable(text: str, message: discord.Message) -> str:
-    """A caption should show the name that its author saw, not `<@123>`."""
-    for user in message.mentions:
-        text = text.replace(user.mention, user.display_name)
-    return text
+def _readable(text: str, source: Source) -> str:
+    """A caption should show the names that its author saw, not `<@123>` or `<:wave:456>`."""
+    if isinstance(source, discord.Message):
+        users = {user.id: user.display_name for user in source.mentions}
+    else:
+        resolved = _data(source).get("resolved", {}).get("users", {}).values()
+        users = {int(user["id"]): user.get("global_name") or user["username"] for user in resolved}
+
+    def name(mention: re.Match[str]) -> str:
+        number, guild = int(mention[1]), source.guild
+        named = guild and (guild.get_role(number) or guild.get_channel_or_thread(number))
+        return named.name if named else users.get(number, "someone")
+
+    text = re.sub(r"<a?(:\w+:)[0-9]+>", r"\1", text)
+    return re.sub(r"<(?:@[!&]?|#)([0-9]{1,20})>", name, text)
+
+
+def _data(interaction: discord.Interaction) -> dict[str, Any]:
+    return dict(interaction.data or {})
 
 
 def _emoji(emoji: discord.PartialEmoji) -> str:

@@ -8,11 +8,18 @@ from typing import Any
 import aiohttp
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, Message, ReplyParameters
 from telegram.constants import ChatAction, ChatMemberStatus
-from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Forbidden,
+    InvalidToken,
+    NetworkError,
+    TelegramError,
+)
 
 from bot.adapter import Inbox, Limits, Reply
 from bot.adapters.telegram.connection import build_application, poll
-from bot.downloads import Gone, TooBig, fetch
+from bot.downloads import Gone, Interrupted, TooBig, fetch
 from bot.events import Attachment, ChatMoved, MessageRef, Request
 from bot.settings import Settings
 from inference.errors import BadInput, Unavailable
@@ -65,6 +72,8 @@ class TelegramAdapter:
             file = await self._bot.get_file(attachment.ref)
         except BadRequest as error:
             raise (TooBig(max_bytes) if "too big" in error.message else Gone()) from None
+        except NetworkError:
+            raise Interrupted from None
         if not file.file_path:
             raise Gone
         return await fetch(self._session, file.file_path, max_bytes)

@@ -42,12 +42,9 @@ def read_update(update: Update, me: telegram.User) -> Event | None:
         return read_messages([message], me)
     if query := update.callback_query:
         return _read_press(query)
-    if change := update.message_reaction:
-        actor = change.user or change.actor_chat
+    if (change := update.message_reaction) and (actor := change.user or change.actor_chat):
         emojis = frozenset(map(_emoji, change.new_reaction))
-        return actor and ReactionsSet(
-            chat_of(change.chat), str(change.message_id), str(actor.id), emojis
-        )
+        return ReactionsSet(chat_of(change.chat), str(change.message_id), str(actor.id), emojis)
     if totals := update.message_reaction_count:
         counts = tuple((_emoji(count.type), count.total_count) for count in totals.reactions)
         return ReactionTotals(chat_of(totals.chat), str(totals.message_id), counts)
@@ -120,7 +117,7 @@ def _topic_of(message: Message) -> str | None:
 
 
 def _mention_of(me: telegram.User, message: Message) -> str | None:
-    kind = [telegram.MessageEntity.MENTION]
+    kind: list[str | None] = [telegram.MessageEntity.MENTION]
     mentions = message.parse_entities(kind) | message.parse_caption_entities(kind)
     return next((name for name in mentions.values() if name.lower() == me.name.lower()), None)
 

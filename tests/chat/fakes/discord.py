@@ -23,6 +23,10 @@ class ApiError(Exception):
         self.status, self.body = status, {"code": code, "message": message}
 
 
+def mentioned_in(text):
+    return [objects.user(int(found)) for found in re.findall(r"<@(\d+)>", text)]
+
+
 class FakeDiscord(FakePlatform):
     def __init__(self):
         super().__init__()
@@ -70,8 +74,7 @@ class FakeDiscord(FakePlatform):
         return self._signed({"id": name, "filename": filename, "size": len(data), **kind, **fields})
 
     def message(self, content="", *, place=CHANNEL, who=ALICE, reply_to=None, **fields):
-        mentioned = [objects.user(int(found)) for found in re.findall(r"<@(\d+)>", content)]
-        fields = {"mentions": mentioned} | fields
+        fields = {"mentions": mentioned_in(content)} | fields
         if reply_to:
             reference = {"message_id": reply_to["id"], "channel_id": reply_to["channel_id"]}
             fields |= {"type": 19, "message_reference": reference, "referenced_message": reply_to}
@@ -91,7 +94,9 @@ class FakeDiscord(FakePlatform):
             if declared[key]["type"] == 11:
                 uploads[value["id"]], value = value, value["id"]
             options.append({"name": key, "type": declared[key]["type"], "value": value})
-        data = self._command(name) | {"options": options, "resolved": {"attachments": uploads}}
+        users = {user["id"]: user for user in mentioned_in(str(values))}
+        resolved = {"attachments": uploads, "users": users}
+        data = self._command(name) | {"options": options, "resolved": resolved}
         return await self._interact(2, data, place, who)
 
     async def menu(self, name, target, who=ALICE):

@@ -20,7 +20,7 @@ def is_dm(place):
 def user(who):
     return {
         "id": str(who),
-        "username": "memebot" if who == ME else "someone",
+        "username": "memebot" if who == ME else f"member{who % 10}",
         "global_name": None,
         "discriminator": "0",
         "avatar": None,

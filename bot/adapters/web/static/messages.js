@@ -12,6 +12,7 @@ function element(tag, properties = {}, ...children) {
 
 function append(node) {
   document.getElementById("welcome").hidden = true;
+  notice(""); // it would cover the new message
   log.append(node);
   node.scrollIntoView({ block: "end" });
   return node;
