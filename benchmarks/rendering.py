@@ -198,7 +198,9 @@ def placement(data: Path, pictures: int) -> None:
                 for label in layout.labels:
                     ImageDraw.Draw(covered).rectangle(label.box, fill=1)
                 for kind, boxes in reference.items():
-                    areas = (covered.crop(np.add(box, layout.picture_at * 2)) for box in boxes)
+                    areas = (
+                        covered.crop(tuple(np.add(box, layout.picture_at * 2))) for box in boxes
+                    )
                     counts[f"{style} {kind}"] += any(np.mean(area) > 0.15 for area in areas)
         click.echo(f"{folder}, {len(chosen)} pictures: {counts}, {statistics.median(times):.0f} ms")
 

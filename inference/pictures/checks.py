@@ -11,18 +11,25 @@ from inference import limits
 from inference.errors import BadInput
 
 DAMAGED = "That file is damaged or was cut short. Try sending it again."
+_DECODER_ERRORS: tuple[type[Exception], ...] = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    struct.error,
+    Image.DecompressionBombError,
+)
 
 
 @contextmanager
 def decoding(*more_errors: type[Exception]) -> Iterator[None]:
     """Turns the many ways in which decoders fail on bad bytes into one message."""
+    errors = _DECODER_ERRORS + more_errors
     try:
         yield
-    except (
-        *(OSError, ValueError, SyntaxError, EOFError, LookupError, RuntimeError, struct.error),
-        Image.DecompressionBombError,
-        *more_errors,
-    ) as error:
+    except errors as error:
         raise BadInput(DAMAGED) from error
 
 

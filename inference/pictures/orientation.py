@@ -45,5 +45,5 @@ def turned(image: Image.Image, turn: Turn) -> Image.Image:
 
 
 def turned_size(size: tuple[int, int], turn: Turn) -> tuple[int, int]:
-    sideways = turn in (_EXIF_TURNS[number] for number in (5, 6, 7, 8))
+    sideways = turn in [_EXIF_TURNS[number] for number in (5, 6, 7, 8)]
     return (size[1], size[0]) if sideways else size

@@ -4,10 +4,13 @@ import io
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import av
-from PIL import Image
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from PIL import Image, ImageFilter
 
 from inference import limits
 from inference.errors import BadInput
@@ -44,7 +47,7 @@ class Video(Picture):
     def frames(self) -> Iterator[Frame]:
         with self._opened() as stream:
             stream.thread_type = "AUTO"
-            scaler = av.video.reformatter.VideoReformatter()
+            scaler = VideoReformatter()
             for frame in _decoded(stream):
                 shown = bisect_right(self._times, frame.pts)
                 end = self._times[shown] if shown < len(self._times) else self._end
@@ -55,7 +58,7 @@ class Video(Picture):
         times = sorted({self._times[int(moment * len(self._times))] for moment in VIEW_MOMENTS})
         samples = []
         with self._opened() as stream:
-            scaler = av.video.reformatter.VideoReformatter()
+            scaler = VideoReformatter()
             frames, reached = _decoded(stream), self._times[0]
             for time in times:
                 if any(reached < keyframe <= time for keyframe in self._keyframes):
@@ -110,12 +113,25 @@ class Video(Picture):
         checks.require_clip_size((frame.width, frame.height), 1, limits.MAX_VIDEO_PIXELS)
         has_alpha = any(component.is_alpha for component in frame.format.components)
         mode, layout = ("RGBA", "rgba") if has_alpha else ("RGB", "rgb24")
-        wanted: dict[str, Any] = {"interpolation": "BICUBIC", "threads": 1}
-        if frame.color_trc in _HDR_TRANSFERS:  # as phones film; unmapped, it looks washed out
-            wanted |= {"dst_color_trc": _BT709, "dst_color_primaries": _BT709}
-        plane = scaler.reformat(frame, *self._stored_size, layout, **wanted).planes[0]
+        small = scaler.reformat(
+            frame, *self._stored_size, layout, interpolation="BICUBIC", threads=1
+        )
+        plane = small.planes[0]
         image = Image.frombytes(mode, self._stored_size, plane, "raw", mode, plane.line_size)
+        if frame.color_trc in _HDR_TRANSFERS:  # as phones film; unmapped, it looks washed out
+            image = image.filter(_tone_map(frame.color_trc, frame.color_primaries))
         return turned(colour.opaque_srgb(image, {}, "white"), self._turn)
+
+
+@cache
+def _tone_map(transfer: int, primaries: int) -> ImageFilter.Color3DLUT:
+    """FFmpeg's mapping from HDR, sampled into a table, which is far quicker to apply."""
+    levels = np.arange(0, 256, 15, dtype=np.uint8)
+    lattice = np.stack(np.meshgrid(levels, levels, levels, indexing="ij")[::-1], axis=-1)
+    frame = av.VideoFrame.from_ndarray(lattice.reshape(len(levels), -1, 3), "rgb24")
+    frame.color_trc, frame.color_primaries = transfer, primaries
+    mapped = frame.reformat(dst_color_trc=_BT709, dst_color_primaries=_BT709).to_ndarray()
+    return ImageFilter.Color3DLUT(len(levels), mapped.ravel() / 255)
 
 
 def _decoded(stream: Any) -> Iterator[Any]:

@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnx
 import onnxruntime
 from PIL import Image
 
@@ -59,13 +58,19 @@ def _tensor(image: Image.Image, side: int) -> np.ndarray:
 
 @cache
 def _face_network() -> onnxruntime.InferenceSession:
-    """The file fixes the input's size and lists its weights as inputs. Both are undone here."""
-    model = onnx.load(packaged_file("deface", "centerface.onnx"))
-    del model.graph.input[1:]
-    for value in (*model.graph.input, *model.graph.output):
-        value.type.tensor_type.ClearField("shape")
-    model.ir_version = 7
-    return _session(model.SerializeToString())
+    """The file declares a fixed input size, although the network takes any.
+
+    Importing `onnx` to change that would add half a second to every start.
+    """
+
+    def dimensions(*sizes: int | None) -> bytes:  # as ONNX writes a shape; None is any size
+        return b"".join(b"\n\2" + (bytes([8, size]) if size else b"\x12\0") for size in sizes)
+
+    model = packaged_file("deface", "centerface.onnx").read_bytes()
+    for channels, side in ((3, 32), (1, 8), (2, 8), (10, 8)):  # the input, then the outputs
+        fixed, free = dimensions(10, channels, side, side), dimensions(1, channels, None, None)
+        model = model.replace(fixed, free)
+    return _session(model)
 
 
 @cache

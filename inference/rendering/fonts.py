@@ -13,7 +13,6 @@ import uharfbuzz as hb
 from inference.errors import BadInput, MemebotError, Unavailable
 from inference.rendering.packages import packaged_file
 
-
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 
 

@@ -21,13 +21,17 @@ def draw(block: Block, colour: str = "white") -> Image.Image:
             emoji.append(glyph)
         else:
             pen.transform = _transform(glyph, block)
-            pen.draw_glyph(glyph.font.outlines, glyph.index)
+            pen.draw_glyph(glyph.font.outlines, glyph.code)
     pen.extents = hb.RasterExtents(0, -block.height, *size, 0)
     letters = _image(pen.render(), "L", "L")
     colours = _paint(emoji, block) if emoji else None
     if block.outline:
-        shapes = ImageChops.lighter(letters, colours.getchannel("A")) if colours else letters
-        result = Image.merge("RGBA", (letters, letters, letters, _grown(shapes, block.outline)))
+        outline = _grown(letters, block.outline)
+        if colours:  # emoji have a thin outline already
+            outline = ImageChops.lighter(
+                outline, _grown(colours.getchannel("A"), block.outline // 3)
+            )
+        result = Image.merge("RGBA", (letters, letters, letters, outline))
     else:
         result = Image.new("RGBA", size, colour)
         result.putalpha(letters)
@@ -51,7 +55,7 @@ def _paint(emoji: list[Glyph], block: Block) -> Image.Image:
         width, height = math.ceil(right - left) + 1, math.ceil(top - bottom) + 1
         brush.transform = _transform(glyph, block)
         brush.extents = hb.RasterExtents(x, y, width, height, 0)
-        brush.paint_glyph(glyph.font.outlines, glyph.index)
+        brush.paint_glyph(glyph.font.outlines, glyph.code)
         if painted := brush.render():
             layer.alpha_composite(_image(painted, "RGBA", "BGRa"), (x, -y - height))
     return layer

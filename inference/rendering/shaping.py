@@ -19,7 +19,7 @@ _EMOJI_SCRIPT = "Zsye"
 
 class Glyph(NamedTuple):
     font: Font
-    index: int
+    code: int  # its number in the font
     x: float
     y: float
 
@@ -65,13 +65,13 @@ def shape(text: str, voice: Voice, right_to_left: bool = False) -> Line:
 
 
 def ink_of(glyph: Glyph) -> Ink:
-    left, bottom, right, top = _ink_at_origin(glyph.font, glyph.index)
+    left, bottom, right, top = _ink_at_origin(glyph.font, glyph.code)
     return Ink(glyph.x + left, glyph.y + bottom, glyph.x + right, glyph.y + top)
 
 
 @lru_cache(maxsize=4096)
-def _ink_at_origin(font: Font, index: int) -> Ink:
-    left, top, width, height = font.outlines.get_glyph_extents(index) or (0, 0, 0, 0)
+def _ink_at_origin(font: Font, code: int) -> Ink:
+    left, top, width, height = font.outlines.get_glyph_extents(code) or (0, 0, 0, 0)
     across, up = font.scale
     spare = 1 if width else 0  # the extents of a variable font are rounded
     left, bottom, right, top = left - spare, top + height - spare, left + width + spare, top + spare
@@ -96,10 +96,11 @@ def _runs(text: str, voice: Voice, right_to_left: bool) -> Iterator[tuple[str, F
 
 
 def _drawable(cluster: str, voice: Voice, emoji: bool) -> tuple[str, Font]:
-    if emoji and load(EMOJI).covers(cluster):
-        return cluster.replace("\ufe0e", ""), load(EMOJI)
+    if emoji and load(EMOJI).covers(cluster[0]):
+        return "".join(filter(load(EMOJI).covers, cluster)).replace("\ufe0e", ""), load(EMOJI)
     # The second form reads decorative alphabets, such as 𝐛𝐨𝐥𝐝, as the letters they stand for.
-    for form in (cluster, unicodedata.normalize("NFKC", cluster)):
+    # The third drops a stray mark from another script.
+    for form in (cluster, unicodedata.normalize("NFKC", cluster), cluster[0]):
         if font := font_for(form, voice):
             return form, font
     raise no_font_error(cluster)

@@ -12,6 +12,7 @@ from inference.rendering.layout import Label, Layout
 from inference.rendering.typesetting import Block, Text
 
 _LEAST_WIDTH = 320  # of the room for text; a narrower picture is mounted on a wider canvas
+_LONGEST_SHAPE = 4  # past this, text that kept to the picture's scale would be too small to read
 _SMALLEST_EM = 16
 _GREEK_STRESS = regex.compile(r"(?<=\p{Greek}\p{M}*)\u0301")
 
@@ -27,10 +28,11 @@ class Classic:
 
     def layout(self, zoom: float = 1) -> Layout:
         """`zoom` makes the letters smaller."""
-        width, height = max(self._size[0], _LEAST_WIDTH), self._size[1]
-        unit = unit_of((width, height))
+        (width, unit), height = _width_and_unit(self._size), self._size[1]
         margin = round(0.022 * unit)
-        room = height * (0.24 if self.top and self.bottom else 0.3) * zoom
+        room = (
+            max(height, width / _LONGEST_SHAPE) * (0.24 if self.top and self.bottom else 0.3) * zoom
+        )
         texts = self.top, self.bottom
 
         def fit(text: Text, largest: float) -> Block:
@@ -112,7 +114,7 @@ def unit_of(size: Size) -> float:
 
 
 def _width_and_unit(size: Size) -> tuple[int, float]:
-    width = max(size[0], _LEAST_WIDTH)
+    width = max(size[0], _LEAST_WIDTH, size[1] // _LONGEST_SHAPE)
     return width, unit_of((width, size[1]))
 
 

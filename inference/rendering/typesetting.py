@@ -72,7 +72,7 @@ class Text:
             wide = max(map(width_of, lines), default=0) + 2 * self._outline
             reached = min(largest, width / (wide or 1), max(smallest, height / tall))
             merit = reached * _LINE_COUNT_MERIT[min(len(lines), len(_LINE_COUNT_MERIT)) - 1]
-            if merit > best_merit:
+            if merit >= best_merit:  # at a tie, the wider lines
                 best, best_merit = lines, merit
             if em <= smallest:
                 break
@@ -93,6 +93,6 @@ class Text:
             share = float(words[0].right_to_left) if self._flush else 0.5
             left = share * (width - (line.ink.right - line.ink.left)) - line.ink.left
             glyphs += [
-                Glyph(font, index, x + left, y + baseline) for font, index, x, y in line.glyphs
+                Glyph(font, code, x + left, y + baseline) for font, code, x, y in line.glyphs
             ]
         return glyphs, width, -floor

@@ -3,9 +3,10 @@
 import tempfile
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import av
+from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image
 
 from inference.pictures import Size
@@ -25,16 +26,16 @@ class VideoWriter:
         self._folder = tempfile.TemporaryDirectory()  # `faststart` needs a real file
         self._path = Path(self._folder.name, f"meme.{extension}")
         self._file = av.open(self._path, "w", options={"fflags": "bitexact", **container_options})
-        self._stream: Any = self._file.add_stream(encoder, rate=30, options=options)
+        self._stream = cast(av.VideoStream, self._file.add_stream(encoder, 30, options))
         self._stream.width, self._stream.height = size
         self._stream.pix_fmt = "yuv420p"
         codec = self._stream.codec_context
         self._stream.time_base = codec.time_base = _MILLISECOND
-        self._matrix = "ITU709" if extension == "mp4" else "ITU601"  # WebP allows no other
+        self._matrix = Colorspace.ITU709 if extension == "mp4" else Colorspace.ITU601
         if extension == "mp4":
             codec.colorspace = codec.color_primaries = _BT709
             codec.color_trc, codec.color_range = _SRGB_TRANSFER, _LIMITED_RANGE
-        self._converter = av.video.reformatter.VideoReformatter()
+        self._converter = VideoReformatter()
         self._durations: dict[int, int] = {}
         self.bytes_so_far = 0
 
@@ -61,6 +62,6 @@ class VideoWriter:
 
     def _mux(self, frame: av.VideoFrame | None) -> None:
         for packet in self._stream.encode(frame):
-            packet.duration = self._durations.pop(packet.pts)
+            packet.duration = self._durations.pop(packet.pts or 0)
             self.bytes_so_far += packet.size
             self._file.mux(packet)

@@ -1,6 +1,7 @@
 """Breaks text into lines of about equal length. Widths are in ems."""
 
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -94,20 +95,31 @@ def fill(words: list[Word], width: float) -> list[list[Word]]:
 
 
 def balance(lines: list[list[Word]]) -> list[list[Word]]:
-    """The same number of lines, with words passed down for as long as that evens them out."""
-    lines = [list(line) for line in lines]
-    widths = [width_of(line) for line in lines]
+    """As many lines in each paragraph as before, but of about equal width."""
+    starts = [number for number, line in enumerate(lines) if line[0].starts_paragraph]
+    paragraphs = (lines[start:end] for start, end in pairwise([*starts, len(lines)]))
+    return [line for paragraph in paragraphs for line in _evened(_narrowest(paragraph))]
+
+
+def _narrowest(lines: list[list[Word]]) -> list[list[Word]]:
+    words = [word for line in lines for word in line]
+    too_narrow, enough = 0.0, max(map(width_of, lines))
+    while len(lines) > 1 and enough - too_narrow > 0.05:
+        middle = (too_narrow + enough) / 2
+        if len(attempt := fill(words, middle)) <= len(lines):
+            lines, enough = attempt, middle
+        else:
+            too_narrow = middle
+    return lines
+
+
+def _evened(lines: list[list[Word]]) -> list[list[Word]]:
+    """Passes words down, since filling leaves the last line short."""
     moved = True
     while moved:
         moved = False
-        for above in reversed(range(len(lines) - 1)):
-            upper, lower = lines[above], lines[above + 1]
-            while len(upper) > 1 and not lower[0].starts_paragraph:
-                grown = widths[above + 1] + upper[-1].width + lower[0].gap
-                if grown >= widths[above] - 1e-6:
-                    break
-                widths[above] -= upper[-1].width + upper[-1].gap
-                widths[above + 1] = grown
+        for upper, lower in reversed(list(pairwise(lines))):
+            while len(upper) > 1 and width_of([upper[-1], *lower]) < width_of(upper) - 1e-6:
                 lower.insert(0, upper.pop())
                 moved = True
     return lines

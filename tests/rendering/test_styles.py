@@ -93,6 +93,11 @@ def test_any_layout_keeps_its_text_on_the_canvas(size, caption, style, ratio):
     assert max(layout.size) <= ratio * min(layout.size)
 
 
+def test_an_endless_word_fills_the_width():
+    (label,) = lay_out(plain((640, 480)), Caption("W" * 1000), Style.CLASSIC).labels
+    assert label.block.width > 560
+
+
 def test_the_limit_on_a_captions_length():
     with pytest.raises(BadInput, match="1,000 characters"):
         render(plain((9, 9)), Caption("a" * limits.MAX_CAPTION_CHARS, "b"))

@@ -29,13 +29,13 @@ EMOJI = ["😂", "👍🏽", "👨‍👩‍👧", "🇺🇦", "1️⃣", "❤�
 
 def names(text, right_to_left=False):
     glyphs = shape(text, Voice.PLAIN, right_to_left).glyphs
-    return [glyph.font.outlines.glyph_to_string(glyph.index) for glyph in glyphs]
+    return [glyph.font.outlines.glyph_to_string(glyph.code) for glyph in glyphs]
 
 
 @pytest.mark.parametrize("voice", Voice)
 def test_every_script_has_real_glyphs_on_one_line(voice):
     glyphs = shape(" ".join([*SCRIPTS, *EMOJI, "𝐛𝐨𝐥𝐝 ★ ¯\\_(ツ)_/¯"]), voice).glyphs
-    assert all(glyph.index for glyph in glyphs)
+    assert all(glyph.code for glyph in glyphs)
 
 
 @pytest.mark.parametrize("voice", Voice)
@@ -69,6 +69,11 @@ def test_mixed_directions_are_ordered_as_they_are_read():
 def test_lines_are_balanced():
     block = Text("meme " * 6, Voice.PLAIN).fit(680, 400, 40, 40)
     assert block.lines == ["meme meme meme"] * 2
+
+
+def test_many_lines_do_not_taper():
+    lengths = [len(line) for line in Text("W" * 205, Voice.PLAIN).fit(800, 90, 20, 20).lines]
+    assert max(lengths) - min(lengths) <= 3
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\n\n \n", "\u2028"])
