@@ -84,6 +84,16 @@ class Origin(StrEnum):
 
 
 @dataclass(frozen=True)
+class Reception:
+    """How one of the bot's own captions went down in one chat. It names no person or picture."""
+
+    caption: Caption
+    scene: str | None
+    laughs: float
+    groans: float
+
+
+@dataclass(frozen=True)
 class Order:
     picture: bytes
     caption: Caption | None = None  # the member's own words; None asks the bot to write
@@ -93,6 +103,7 @@ class Order:
     style: Style = Style.AUTO
     target: Target = Target()
     rules: Rules = Rules()
+    history: tuple[Reception, ...] = ()  # oldest first; the chat's taste is learnt from it
     seed: int | None = None
     alt_text: bool = True  # describing the picture needs the models, even for a member's caption
 

@@ -8,7 +8,7 @@ from inference.captioner.search import Words, search
 
 FILE = "describer.safetensors"
 BEAM = 3
-LENGTH_EXPONENT = 0.7
+LENGTH_EXPONENT = 0.5
 
 
 def describe_in_words(decoder: Decoder, sight: Sight) -> Words:
