@@ -1,17 +1,20 @@
 """From a picture to a finished meme: see, write, rank, filter, render."""
 
-import random
+import io
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from PIL import Image
 
 from inference.errors import BadInput, Refused
 from inference.ethics import Gate
 from inference.hub import shipped_weights
 from inference.limits import MAX_CAPTION_CHARS
-from inference.orders import Caption, Explanation, Meme, Order, Origin, Style
+from inference.orders import Caption, Choice, Explanation, Meme, Order, Origin, Style
 from inference.pictures import Picture, open_picture
 from inference.rendering import render
 
@@ -21,14 +24,6 @@ if TYPE_CHECKING:
 
 REMEMBERED_PICTURES = 4
 SEARCHES = 5  # each one skips what the filter refused in the one before
-
-
-@dataclass(frozen=True)
-class Choice:
-    caption: Caption
-    origin: Origin
-    scene: str | None = None
-    model_version: str | None = None
 
 
 class MemeMaker:
@@ -55,22 +50,21 @@ class MemeMaker:
         return Models(self._weights, self._light)
 
     def warm_up(self) -> None:
-        self.gate.check([self.models.writer.repertoire.lines[0]])
+        """Load everything by making one meme, so that the first real one is quick."""
+        blank = io.BytesIO()
+        Image.linear_gradient("L").save(blank, "PNG")
+        self.make(Order(blank.getvalue(), Caption("warming up")))
 
     def make(self, order: Order) -> Meme:
         picture = self._open(order.picture)
-        self._check_members_text(order)
-        viewing = self._view(picture) if order.caption is None or order.alt_text else None
-        if viewing and viewing.match.grim and order.caption is None:
-            raise Refused("This looks like it could be serious, so I'll pass on joking about it.")
-        choice = (
-            Choice(order.caption, Origin.MEMBER)
-            if order.caption
-            else self._choose(self._view(picture), order)
-        )
         style = order.style
-        if style is Style.AUTO and viewing and viewing.match.cartoon and not order.caption:
-            style = Style.CARTOON
+        if order.caption:
+            self._check_members_text(order)
+            choice = Choice(order.caption, Origin.MEMBER)
+        else:
+            choice = self.captions(order, 1)[0]
+            if style is Style.AUTO and self._view(picture).match.cartoon:
+                style = Style.CARTOON
         described = self.describe(order.picture) if order.alt_text else ""
         return Meme(
             file=render(picture, choice.caption, style, order.target),
@@ -81,13 +75,28 @@ class MemeMaker:
             model_version=choice.model_version,
         )
 
+    def captions(self, order: Order, count: int) -> list[Choice]:
+        """At least one and at most `count` different captions, best first."""
+        self._check_members_text(order)
+        viewing = self._view(self._open(order.picture))
+        if viewing.match.grim:
+            raise Refused("This looks like it could be serious, so I'll pass on joking about it.")
+        allowed = (
+            choice
+            for choice in self._choices(viewing, order)
+            if self.gate.check_own([choice.caption.line], order.rules)[0].allowed
+        )
+        if choices := list(islice(allowed, count)):
+            return choices
+        raise Refused("I have no caption for this picture that passes this chat's filter.")
+
     def describe(self, picture: bytes) -> str:
         description = self._view(self._open(picture)).description
         return description if self.gate.check([description])[0].allowed else "A picture."
 
     def explain(self, picture: bytes, caption: Caption | None = None) -> Explanation:
         viewing = self._view(self._open(picture))
-        return viewing.explain(caption or self._choose(viewing, Order(picture, seed=0)).caption)
+        return viewing.explain(caption or self.captions(Order(picture, seed=0), 1)[0].caption)
 
     def _look_at(self, picture: Picture) -> "Viewing":
         from inference.captioner.models import Viewing
@@ -102,21 +111,14 @@ class MemeMaker:
                 raise BadInput(f"That text is too long: {MAX_CAPTION_CHARS} characters at most.")
             self.gate.require(text, order.rules)
 
-    def _choose(self, viewing: "Viewing", order: Order) -> Choice:
-        for choice in self._choices(viewing, order):
-            if self.gate.check_own([choice.caption.line], order.rules)[0].allowed:
-                return choice
-        raise Refused("I have no caption for this picture that passes this chat's filter.")
-
     def _choices(self, viewing: "Viewing", order: Order) -> Iterator[Choice]:
         """Best first, and lazily: later ones are written only if the filter refuses the earlier."""
         if self._second_writer and not order.wild:
             for caption in self._second_writer.write(viewing.image, order.topic):
                 if caption.key not in order.avoid:
                     yield Choice(caption, Origin.SECOND_WRITER, None, self._second_writer.model)
-        writer, chance = self.models.writer, random.Random(order.seed)
-        topic = self.models.topic_vector(order.topic) if order.topic else None
+        writer, brief = self.models.writer, viewing.brief(order)
         for write in [writer.compose] * SEARCHES * order.wild + [writer.recall] * SEARCHES:
-            for found in write(viewing.sight, viewing.match, chance, order.avoid, topic):
+            for found in write(brief):
                 yield Choice(found.caption, found.origin, found.scene, writer.version)
-                order = replace(order, avoid=order.avoid | {found.caption.key})
+                brief = replace(brief, avoid={*brief.avoid, found.caption.key})

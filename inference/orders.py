@@ -109,6 +109,16 @@ class Order:
 
 
 @dataclass(frozen=True)
+class Choice:
+    """A caption that has passed the filter."""
+
+    caption: Caption
+    origin: Origin
+    scene: str | None = None
+    model_version: str | None = None
+
+
+@dataclass(frozen=True)
 class Meme:
     file: Rendered
     caption: Caption

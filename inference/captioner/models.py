@@ -1,5 +1,6 @@
 """All the trained parts behind one door, so that only this module's importers pay for torch."""
 
+import random
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +13,8 @@ from inference.captioner.describer import Describer
 from inference.captioner.eyes import Eyes, Sight
 from inference.captioner.scenes import Match
 from inference.captioner.vocabulary import words_of
-from inference.captioner.writer import Writer
-from inference.orders import Caption, Explanation
+from inference.captioner.writer import Brief, Writer
+from inference.orders import Caption, Explanation, Order
 from inference.text_encoder import TextEncoder
 
 EXPLAINED_SCENES = 3
@@ -42,6 +43,10 @@ class Viewing:
     @cached_property
     def description(self) -> str:
         return self._models.describer.describe(self.sight)
+
+    def brief(self, order: Order) -> Brief:
+        topic = self._models.topic_vector(order.topic) if order.topic else None
+        return Brief(self.sight, self.match, random.Random(order.seed), order.avoid, topic)
 
     def explain(self, caption: Caption) -> Explanation:
         writer, shares = self._models.writer, self.match.logits.softmax(0)

@@ -35,6 +35,16 @@ WILD_NOISE = 1.0
 
 
 @dataclass(frozen=True)
+class Brief:
+    sight: Sight
+    match: Match
+    chance: random.Random
+    avoid: Set[str] = frozenset()  # caption keys
+    topic: Tensor | None = None  # from the text encoder
+    bonus: Tensor | float = 0.0  # added to the ranker's logit for each line
+
+
+@dataclass(frozen=True)
 class Candidate:
     caption: Caption
     origin: Origin
@@ -68,22 +78,15 @@ class Writer:
         hints = self.repertoire.scene_vectors[match.nearest(self.decoder.shape.hints)]
         return self.decoder.look(sight.grid[None], hints[None])
 
-    def recall(
-        self,
-        sight: Sight,
-        match: Match,
-        chance: random.Random,
-        avoid: Set[str] = frozenset(),
-        topic: Tensor | None = None,
-    ) -> list[Candidate]:
-        """Whole lines of the corpus, best first. `topic` comes from the text encoder."""
-        signals, promise = self._promise(sight, match, chance, topic)
-        pool = {words_of(self.repertoire.caption(i)): i for i in self._best(promise, POOL, avoid)}
-        guide = whole_lines(
-            {words: float(promise[i]) * PROMISE_IN_NATS for words, i in pool.items()}
-        )
+    def recall(self, brief: Brief) -> list[Candidate]:
+        """Whole lines of the corpus, best first."""
+        signals, promise = self._promise(brief)
+        lines = self._best(promise, POOL, brief.avoid)
+        pool = {words_of(self.repertoire.caption(line)): line for line in lines}
+        guide = whole_lines({w: float(promise[i]) * PROMISE_IN_NATS for w, i in pool.items()})
+        memory = self.memory(brief.sight, brief.match)
         candidates = []
-        for words, log_probability in search(self.decoder, self.memory(sight, match), BEAM, guide):
+        for words, log_probability in search(self.decoder, memory, BEAM, guide):
             line = pool[words]
             gain = (log_probability - float(self.repertoire.line_baselines[line])) / len(words)
             logit = float(promise[line]) + self.ranker.lstm_gain * gain
@@ -93,53 +96,41 @@ class Writer:
             candidates.append(Candidate(caption, Origin.RECALLED, scene, logit, line, own))
         return sorted(candidates, key=lambda candidate: -candidate.logit)
 
-    def compose(
-        self,
-        sight: Sight,
-        match: Match,
-        chance: random.Random,
-        avoid: Set[str] = frozenset(),
-        topic: Tensor | None = None,
-    ) -> list[Candidate]:
+    def compose(self, brief: Brief) -> list[Candidate]:
         """New lines that are in no corpus, best first."""
-        _, promise = self._promise(sight, match, chance, topic)
-        lines = self._best(promise, PHRASE_LINES, frozenset())
+        lines = self._best(self._promise(brief)[1], PHRASE_LINES, frozenset())
         phrases = (words_of(self.repertoire.caption(line)) for line in lines)
-        guide = known_phrases(phrases, chance, WILD_NOISE)
+        guide = known_phrases(phrases, brief.chance, WILD_NOISE)
+        memory = self.memory(brief.sight, brief.match)
         public, own = self._taken
-        scene = self.repertoire.scenes[int(match.nearest(1))]
+        scene = self.repertoire.scenes[int(brief.match.nearest(1))]
         candidates = []
-        for words, likelihood in search(self.decoder, self.memory(sight, match), WILD_BEAM, guide):
+        for words, log_probability in search(self.decoder, memory, WILD_BEAM, guide):
             caption = caption_of(words)
-            is_new = caption.key not in own and caption.key not in avoid and caption not in public
-            if is_new and not is_garbled(words, halves=1 if match.cartoon else 2):
-                candidates.append(
-                    Candidate(caption, Origin.COMPOSED, scene, likelihood / len(words))
-                )
+            is_known = caption.key in own or caption.key in brief.avoid or caption in public
+            if not is_known and not is_garbled(words, halves=1 if brief.match.cartoon else 2):
+                logit = log_probability / len(words)
+                candidates.append(Candidate(caption, Origin.COMPOSED, scene, logit))
         return sorted(candidates, key=lambda candidate: -candidate.logit)
 
-    def _promise(
-        self, sight: Sight, match: Match, chance: random.Random, topic: Tensor | None
-    ) -> tuple[dict[str, Tensor], Tensor]:
+    def _promise(self, brief: Brief) -> tuple[dict[str, Tensor], Tensor]:
         """The signals of every line, and the ranker's logit for it before the LSTM has a say."""
-        known = self.repertoire
-        behind = (match.logits - match.logits.max())[known.line_scenes]
-        unsuited = behind.isinf()
+        known, logits = self.repertoire, brief.match.logits
+        behind = (logits - logits.max())[known.line_scenes]
+        floor = -SIGLIP_SCALE if brief.topic is None else TOPIC_MATCH_FLOOR
+        picture = known.text_to_siglip @ brief.sight.embedding * SIGLIP_SCALE
         signals = {
-            "scene_match": behind.clamp(min=-SIGLIP_SCALE if topic is None else TOPIC_MATCH_FLOOR),
-            "line_match": known.line_vectors
-            @ (known.text_to_siglip @ sight.embedding)
-            * SIGLIP_SCALE,
+            "scene_match": behind.clamp(min=floor),
+            "line_match": known.line_vectors @ picture,
             "line_score": known.line_scores,
             "mood": self._is_mood,
         }
-        generator = torch.Generator().manual_seed(chance.getrandbits(63))
-        promise = self.ranker.weigh(signals) + VARIETY * torch.randn(
-            len(behind), generator=generator
-        )
-        if topic is not None:
-            promise += TOPIC_WEIGHT * (known.line_vectors @ (topic @ known.text_axes))
-        return signals, promise.masked_fill(unsuited, -torch.inf)
+        generator = torch.Generator().manual_seed(brief.chance.getrandbits(63))
+        noise = VARIETY * torch.randn(len(behind), generator=generator)
+        promise = self.ranker.weigh(signals) + noise + brief.bonus
+        if brief.topic is not None:
+            promise += TOPIC_WEIGHT * (known.line_vectors @ (brief.topic @ known.text_axes))
+        return signals, promise.masked_fill(behind.isinf(), -torch.inf)
 
     def _best(self, promise: Tensor, count: int, avoid: Set[str]) -> list[int]:
         suited = int(promise.isfinite().sum())
