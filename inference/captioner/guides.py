@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 from inference.captioner.search import Guide, Words
 from inference.captioner.vocabulary import BAR, END_WORD
@@ -39,6 +40,6 @@ def is_garbled(words: Words, halves: int) -> bool:
     if words.count(BAR) != halves - 1:
         return True
     spoken = [word for word in words if word[0].isalnum()]
-    pairs = list(zip(spoken, spoken[1:], strict=False))
+    pairs = list(pairwise(spoken))
     lopsided = BAR in words[:MIN_HALF] or BAR in words[-MIN_HALF:]
     return lopsided or not MIN_WORDS <= len(spoken) <= MAX_WORDS or len(set(pairs)) < len(pairs)

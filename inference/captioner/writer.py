@@ -88,7 +88,7 @@ class Writer:
         candidates = []
         for words, log_probability in search(self.decoder, memory, BEAM, guide):
             line = pool[words]
-            gain = (log_probability - float(self.repertoire.line_baselines[line])) / len(words)
+            gain = self.gain(line, log_probability)
             logit = float(promise[line]) + self.ranker.lstm_gain * gain
             own = {name: float(values[line]) for name, values in signals.items()}
             caption, scene = self.repertoire.caption(line), self.repertoire.scene_of(line)
@@ -113,24 +113,34 @@ class Writer:
                 candidates.append(Candidate(caption, Origin.COMPOSED, scene, logit))
         return sorted(candidates, key=lambda candidate: -candidate.logit)
 
-    def _promise(self, brief: Brief) -> tuple[dict[str, Tensor], Tensor]:
-        """The signals of every line, and the ranker's logit for it before the LSTM has a say."""
+    def gain(self, line: int, log_probability: float) -> float:
+        """How much likelier the LSTM finds each of the line's words for having seen the picture."""
+        length = len(words_of(self.repertoire.caption(line)))
+        return (log_probability - float(self.repertoire.line_baselines[line])) / length
+
+    def signals(self, brief: Brief) -> dict[str, Tensor]:
+        """What the ranker knows of every line before the LSTM has a say."""
         known, logits = self.repertoire, brief.match.logits
         behind = (logits - logits.max())[known.line_scenes]
         floor = -SIGLIP_SCALE if brief.topic is None else TOPIC_MATCH_FLOOR
         picture = known.text_to_siglip @ brief.sight.embedding * SIGLIP_SCALE
-        signals = {
+        return {
             "scene_match": behind.clamp(min=floor),
             "line_match": known.line_vectors @ picture,
             "line_score": known.line_scores,
             "mood": self._is_mood,
         }
+
+    def _promise(self, brief: Brief) -> tuple[dict[str, Tensor], Tensor]:
+        """The signals, and the ranker's logit for every line."""
+        known, signals = self.repertoire, self.signals(brief)
+        unsuited = brief.match.logits.isinf()[known.line_scenes]
         generator = torch.Generator().manual_seed(brief.chance.getrandbits(63))
-        noise = VARIETY * torch.randn(len(behind), generator=generator)
+        noise = VARIETY * torch.randn(len(unsuited), generator=generator)
         promise = self.ranker.weigh(signals) + noise + brief.bonus
         if brief.topic is not None:
             promise += TOPIC_WEIGHT * (known.line_vectors @ (brief.topic @ known.text_axes))
-        return signals, promise.masked_fill(behind.isinf(), -torch.inf)
+        return signals, promise.masked_fill(unsuited, -torch.inf)
 
     def _best(self, promise: Tensor, count: int, avoid: Set[str]) -> list[int]:
         suited = int(promise.isfinite().sum())
