@@ -11,6 +11,7 @@ from inference.checkpoints import load_checkpoint, save_checkpoint
 from inference.orders import Caption
 
 FILE = "repertoire.safetensors"
+ONE_BYTE_A_NUMBER = ("scene_vectors", "line_vectors")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Repertoire:
     line_baselines: Tensor  # (lines,), the LSTM's log-probability when it sees no picture
     text_axes: Tensor  # (384, 128)
     text_to_siglip: Tensor  # (128, 768)
+    typical_pictures: Tensor  # (2, 768), the mean embedding of photos and of cartoons
 
     def caption(self, line: int) -> Caption:
         return Caption.parse(self.lines[line])
@@ -36,14 +38,16 @@ class Repertoire:
         everything = {field.name: getattr(self, field.name) for field in fields(self)}
         tensors = {name: value for name, value in everything.items() if torch.is_tensor(value)}
         facts = {name: value for name, value in everything.items() if name not in tensors}
-        # One byte a number halves the largest tensor.
-        facts["step"] = float(self.line_vectors.abs().max()) / 127
-        tensors["line_vectors"] = (self.line_vectors / facts["step"]).round().to(torch.int8)
+        for name in ONE_BYTE_A_NUMBER:
+            steps = (tensors[name].abs().amax(0) / 127).clamp(min=1e-4).half().float()
+            tensors[name] = (tensors[name] / steps).round().to(torch.int8)
+            tensors[f"{name}.steps"] = steps
         save_checkpoint(weights / FILE, tensors, facts)
 
     @classmethod
     def load(cls, weights: Path) -> "Repertoire":
         tensors, facts = load_checkpoint(weights / FILE)
-        tensors["line_vectors"] = tensors["line_vectors"] * facts["step"]
+        for name in ONE_BYTE_A_NUMBER:
+            tensors[name] = tensors[name] * tensors.pop(f"{name}.steps")
         subjects = [Subject(subject) for subject in facts["subjects"]]
         return cls(facts["scenes"], subjects, facts["lines"], **tensors)

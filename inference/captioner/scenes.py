@@ -12,6 +12,9 @@ SIGLIP_SCALE = 100.0  # turns a cosine into roughly the logit that SigLIP was tr
 GRIM_SHARE = 0.5
 CARTOON_SHARE = 0.5
 CLEAR_SHARE = 0.5
+# A vague scene is somewhat near to everything, so part of its nearness to a typical picture is
+# taken off. All cartoons look alike, so for them it is most of it.
+PHOTO_DISCOUNT, CARTOON_DISCOUNT = 0.5, 0.8
 
 
 @dataclass(frozen=True)
@@ -27,20 +30,25 @@ class Match:
 class SceneMatcher:
     def __init__(self, repertoire: Repertoire) -> None:
         self.vectors = repertoire.scene_vectors
+        self.typical_photo, self.typical_cartoon = repertoire.typical_pictures
         self.of_subject = {
             subject: torch.tensor([s is subject for s in repertoire.subjects])
             for subject in Subject
         }
 
     def match(self, embedding: Tensor) -> Match:
-        logits = self.vectors @ embedding * SIGLIP_SCALE
+        logits = self.vectors @ (embedding - PHOTO_DISCOUNT * self.typical_photo) * SIGLIP_SCALE
         shares = logits.softmax(0)
         share = {subject: float(shares[mask].sum()) for subject, mask in self.of_subject.items()}
         unsuited = torch.stack([self.of_subject[s] for s in unsuited_subjects(share)]).any(0)
+        cartoon = share[Subject.CARTOON] > CARTOON_SHARE
+        if cartoon:
+            drawn = embedding - CARTOON_DISCOUNT * self.typical_cartoon
+            logits = self.vectors @ drawn * SIGLIP_SCALE
         return Match(
             logits.masked_fill(unsuited, -torch.inf),
             grim=share[Subject.GRIM] > GRIM_SHARE,
-            cartoon=share[Subject.CARTOON] > CARTOON_SHARE,
+            cartoon=cartoon,
         )
 
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -17,11 +18,19 @@ from inference.training.loop import Schedule, fit
 from inference.training.pairing import HINTS, Pairing
 
 SCHEDULE = Schedule(passes=12)
-MIN_WORD_COUNT = 3
+MIN_WORD_COUNT = 4
 LINE_VECTOR_SIZE = 128
 RIDGE = 1.0
 # Each line with the position of its scene.
 Lines = Sequence[tuple[int, Line]]
+
+
+class Maps(NamedTuple):
+    """The parts of a repertoire that stay as they are when lines are added."""
+
+    text_axes: Tensor
+    text_to_siglip: Tensor
+    typical_pictures: Tensor
 
 
 def lines_of(scenes: Sequence[Scene]) -> list[tuple[int, Line]]:
@@ -66,7 +75,7 @@ def build_repertoire(
     scene_vectors: Tensor,
     line_vectors: Tensor,
     line_baselines: Tensor,
-    maps: tuple[Tensor, Tensor],
+    maps: Maps,
 ) -> Repertoire:
     lines = lines_of(scenes)
     return Repertoire(
@@ -78,8 +87,7 @@ def build_repertoire(
         line_scores=torch.tensor([line.score for _, line in lines]),
         line_vectors=line_vectors,
         line_baselines=line_baselines,
-        text_axes=maps[0],
-        text_to_siglip=maps[1],
+        **maps._asdict(),
     )
 
 

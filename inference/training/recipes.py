@@ -72,8 +72,9 @@ def train_captions(
     captioner.teach(decoder, lines, pairing, schedule, cache / "captioner.pt")
 
     line_texts = _embed([line.caption.text for _, line in lines])
-    maps = captioner.text_maps(line_texts, _embed([s.description for s in scenes]), vectors)
-    _save(decoder, scenes, vectors, line_texts @ maps[0], maps, out)
+    text_maps = captioner.text_maps(line_texts, _embed([s.description for s in scenes]), vectors)
+    maps = captioner.Maps(*text_maps, typical_pictures(data, features))
+    _save(decoder, scenes, vectors, line_texts @ maps.text_axes, maps, out)
     # Only a caption that the LSTM could say needs a fingerprint.
     sayable = (
         caption
@@ -104,7 +105,15 @@ def add_lines(scenes: Sequence[Scene], out: Path, cache: Path) -> None:
         lesson = new_lines * REPEATS_OF_A_NEW_LINE + replayed
         captioner.teach(decoder, lesson, Pairing(scenes, vectors), TOP_UP, cache / "top-up.pt")
     stacked = torch.stack([line_vectors[line.caption] for _, line in lines])
-    _save(decoder, scenes, vectors, stacked, (known.text_axes, known.text_to_siglip), out)
+    maps = captioner.Maps(known.text_axes, known.text_to_siglip, known.typical_pictures)
+    _save(decoder, scenes, vectors, stacked, maps, out)
+
+
+def typical_pictures(data: Path, features: Features) -> Tensor:
+    """Flickr8k is left out: it is mostly people and dogs, whose scenes would then be discounted."""
+    names = training_pictures(data)
+    kinds = [[n for n in names if n.startswith(kind)] for kind in ("photos/", "newyorker/")]
+    return torch.stack([features.pictures(data, kind).mean(0) for kind in kinds])
 
 
 def require_kind(lines: captioner.Lines) -> None:
@@ -140,7 +149,7 @@ def _save(
     scenes: Sequence[Scene],
     scene_vectors: Tensor,
     line_vectors: Tensor,
-    maps: tuple[Tensor, Tensor],
+    maps: captioner.Maps,
     out: Path,
 ) -> None:
     baselines = captioner.baselines(decoder, captioner.lines_of(scenes))
