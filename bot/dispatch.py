@@ -62,6 +62,13 @@ class Dispatcher:
                 lock = stack.enter_context(self._services.worker.place(request.chat))
             if request.addressed:
                 await self._adapter.acknowledge(request, feature.slow)
+            if feature.operator and not turn.is_operator:
+                raise BadInput(
+                    "Only whoever runs me can do that. If that is you, ask in a private chat."
+                    if not request.chat.private
+                    else "Only whoever runs me can do that. If that is you, add "
+                    f"{request.chat.platform}:{request.member} to my list of operators."
+                )
             if feature.admin and not await self._adapter.is_admin(request):
                 raise BadInput("Only this chat's admins can do that.")
             if feature.slow:

@@ -8,6 +8,7 @@ from bot.settings import Settings
 INTERACTION_TOKEN = r"(?<=/)[\w-]{60,}"  # in the path of Discord's reply URLs
 # Below these levels the libraries log URLs with tokens, or whole messages.
 LIBRARY_LEVELS = {
+    "apscheduler": logging.WARNING,  # it would log every run of every job
     "httpx": logging.WARNING,
     "httpx2": logging.WARNING,
     "httpcore": logging.WARNING,

@@ -5,6 +5,9 @@ import logging
 import signal
 import time
 from contextlib import closing, suppress
+from datetime import UTC
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.adapter import Adapter
 from bot.dispatch import Dispatcher
@@ -49,7 +52,13 @@ async def serve_until_signalled(settings: Settings, worker: Worker) -> None:
 
 
 async def serve_all(adapters: list[Adapter], services: Services, stop: asyncio.Event) -> None:
-    await asyncio.gather(*(_supervise(adapter, services, stop) for adapter in adapters))
+    # By default a job that is a second late is skipped.
+    scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+    scheduler.start()
+    try:
+        await asyncio.gather(*(_supervise(adapter, services, stop) for adapter in adapters))
+    finally:
+        scheduler.shutdown(wait=False)
     if not stop.is_set():
         raise Unavailable("Nothing is left running. The lines above say why.")
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from inference.errors import BadInput
 
@@ -28,6 +28,15 @@ def _shaped_like(pattern: str, source: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _read_operators(listed: str | Iterable[str]) -> frozenset[str]:
+    """Only positive ids: a negative one is a group or channel, which many people can write as."""
+    names = listed.lower().replace(",", " ").split() if isinstance(listed, str) else list(listed)
+    if not all(re.fullmatch("(telegram|discord):[1-9][0-9]*", name) for name in names):
+        raise ValueError("give numeric user ids, like this: telegram:12345, discord:67890")
+    return frozenset(names)
+
+
+Operators = Annotated[frozenset[str], NoDecode, BeforeValidator(_read_operators)]
 TelegramToken = Annotated[SecretStr, _shaped_like(r"\d+:[\w-]{20,}", "@BotFather")]
 DiscordToken = Annotated[
     SecretStr, _shaped_like(r"[\w-]+\.[\w-]+\.[\w-]+", "the Developer Portal's Bot page")
@@ -59,6 +68,11 @@ class Settings(BaseSettings):
     queue_size: int = Field(default=16, ge=1)
     download_timeout: float = Field(default=30, gt=0)
     log_level: LogLevel = "INFO"
+
+    operators: Operators = frozenset()
+    need_consent: bool = False
+    retrain_every_hours: float = Field(default=24, ge=0, le=24 * 366)  # 0 turns it off
+    retrain_min_votes: int = Field(default=200, ge=1)
 
     writer_url: HttpUrl | None = None
     writer_model: str | None = None

@@ -12,7 +12,7 @@ from bot.storage.posts import Post
 from bot.worker import Worker
 from inference.errors import BadInput
 from inference.limits import MAX_BYTES
-from inference.orders import Rules
+from inference.orders import Reception, Rules
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,15 @@ class Turn:
     @property
     def rules(self) -> Rules:
         return self.store.chats.settings(self.request.chat).rules
+
+    @property
+    def is_operator(self) -> bool:
+        """Whoever sits at the web chat runs the bot."""
+        platform, operators = self.request.chat.platform, self.services.settings.operators
+        return platform == "web" or f"{platform}:{self.request.member}" in operators
+
+    def history(self) -> tuple[Reception, ...]:
+        return self.store.receptions.history(self.request.chat, self.services.settings.need_consent)
 
     async def say(self, text: str) -> None:
         await self.adapter.say(self.request, Reply(text))

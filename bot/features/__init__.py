@@ -13,6 +13,7 @@ class Feature:
     summary: str = ""  # for the platforms' command menus; without one it is not listed
     slow: bool = False  # it needs a picture and the models, and so a place in the queue
     admin: bool = False
+    operator: bool = False  # only for those named in `Settings.operators`
 
 
 COMMANDS = {

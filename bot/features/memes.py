@@ -4,7 +4,7 @@ from bot.adapter import Reply
 from bot.events import Attachment
 from bot.features.votes import meme_buttons
 from bot.features.wishes import Wish, read_wish
-from bot.storage.feedback import Tally
+from bot.storage.ledger import Tally
 from bot.turn import Turn
 from inference.errors import BadInput, Refused
 from inference.orders import Order
@@ -44,6 +44,7 @@ async def _post_meme(turn: Turn, picture: Attachment, wish: Wish) -> None:
         target=turn.limits.target,
         rules=turn.rules,
         alt_text=turn.limits.alt_text,
+        history=() if wish.caption else turn.history(),
     )
     made = await turn.services.worker.run(lambda maker: maker.make(order))
     # Stored first: a send that times out may still have arrived, and its buttons must work.

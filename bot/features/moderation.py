@@ -8,7 +8,7 @@ REPORTS_AT_A_TIME = 5
 
 
 async def report(turn: Turn) -> None:
-    if turn.store.feedback.report(turn.pressed_meme().id, turn.request):
+    if turn.store.reports.add(turn.pressed_meme().id, turn.request):
         await turn.say_privately("Reported, without your name. Admins see it with /reports.")
     else:
         await turn.say_privately("You have already reported this meme.")
@@ -34,14 +34,14 @@ async def _take_down(turn: Turn, post: Post) -> None:
 
 
 async def keep(turn: Turn) -> None:
-    turn.store.feedback.dismiss_reports(turn.required_subject().id)
+    turn.store.reports.dismiss(turn.required_subject().id)
     await turn.say("Kept. Its reports are cleared.")
 
 
 async def list_reports(turn: Turn) -> None:
     """Each card points at its meme, so that nothing objectionable is said twice."""
     chat = turn.request.chat
-    reports = turn.store.feedback.open_reports(chat)
+    reports = turn.store.reports.open(chat)
     if not reports:
         await turn.say("There are no reported memes here.")
     for number, (post_id, count) in enumerate(reports[:REPORTS_AT_A_TIME], start=1):

@@ -3,7 +3,7 @@
 from bot.adapter import Button, Reply
 from bot.events import Reaction, ReactionsCleared, ReactionsSet, ReactionToggled, ReactionTotals
 from bot.storage import Store
-from bot.storage.feedback import Tally
+from bot.storage.ledger import Tally
 from bot.turn import Turn
 
 
@@ -43,7 +43,7 @@ async def _show_counts(turn: Turn, post: int) -> None:
     redrawing.add(post)
     try:
         shown = None
-        while (tally := turn.store.feedback.tally(post)) != shown:
+        while (tally := turn.store.ledger.tally(post)) != shown:
             await turn.adapter.redraw(turn.request, Reply(buttons=meme_buttons(post, tally)))
             shown = tally
     finally:

@@ -9,9 +9,13 @@ from bot.storage.chats import Chats
 from bot.storage.deliveries import Deliveries
 from bot.storage.feedback import Feedback
 from bot.storage.hashes import Hasher
+from bot.storage.ledger import Ledger
 from bot.storage.migrations import migrations
 from bot.storage.posts import Posts
+from bot.storage.receptions import Receptions
+from bot.storage.reports import Reports
 from inference.errors import Unavailable
+from inference.orders import Reception
 
 
 class Store:
@@ -24,6 +28,7 @@ class Store:
             self.db.enable_wal()
             self.db.execute("PRAGMA foreign_keys = ON")
             self.db.execute("PRAGMA synchronous = NORMAL")  # no wait for the disk on each vote
+            self.db.execute("PRAGMA secure_delete = ON")  # what is deleted is overwritten
             migrations.apply(self.db)
         except (OSError, sqlite3.Error) as error:
             raise Unavailable(
@@ -31,8 +36,15 @@ class Store:
             ) from None
         self.chats = Chats(self.db, hasher)
         self.posts = Posts(self.db, hasher)
-        self.feedback = Feedback(self.db, hasher)
+        self.ledger = Ledger(self.db)
+        self.feedback = Feedback(self.db, hasher, self.ledger)
+        self.reports = Reports(self.db, hasher)
+        self.receptions = Receptions(self.db, hasher)
         self.deliveries = Deliveries(self.db, hasher)
+
+    def training_votes(self, need_consent: bool) -> list[list[Reception]]:
+        """One list for each chat, oldest first. Pass `Settings.need_consent`."""
+        return self.receptions.of_all_chats(need_consent)
 
     def close(self) -> None:
         self.db.close()

@@ -1,7 +1,7 @@
 """Each chat's own settings."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
@@ -14,6 +14,9 @@ from inference.orders import Level, Rules
 class ChatSettings:
     automatic: bool = False
     rules: Rules = Rules()  # noqa: RUF009 (it is frozen)
+    emoji: dict[str, int] = field(default_factory=dict)  # the chat's own meanings, by folded emoji
+    need_consent: bool = False
+    weekly_at: int | None = None  # when the next meme of the week is due
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,11 @@ class Chats:
             blocked = frozenset(json.loads(row["blocked_words"]))
             allowed = frozenset(json.loads(row["allowed_words"]))
             return ChatSettings(
-                bool(row["automatic"]), Rules(Level(row["level"]), blocked, allowed)
+                automatic=bool(row["automatic"]),
+                rules=Rules(Level(row["level"]), blocked, allowed),
+                emoji=json.loads(row["emoji"]),
+                need_consent=bool(row["need_consent"]),
+                weekly_at=row["weekly_at"],
             )
         return ChatSettings()
 
@@ -37,6 +44,9 @@ class Chats:
             "level": settings.rules.level.value,
             "blocked_words": sorted(settings.rules.blocked_words),
             "allowed_words": sorted(settings.rules.allowed_words),
+            "emoji": settings.emoji,
+            "need_consent": settings.need_consent,
+            "weekly_at": settings.weekly_at,
         }
         self.db.table("chats").upsert(row, pk="chat")
 

@@ -4,7 +4,7 @@ import hmac
 import secrets
 from pathlib import Path
 
-from bot.events import Chat
+from bot.events import Chat, Request
 from inference.errors import Unavailable
 
 KEY_BYTES = 32
@@ -27,6 +27,9 @@ class Hasher:
 
     def member(self, platform: str, member: str) -> str:
         return self.digest("member", platform, member)
+
+    def sender(self, request: Request) -> str:
+        return self.member(request.chat.platform, request.member)
 
     def chat(self, chat: Chat) -> str:
         """A group keeps its id. A private chat's id would name its member."""

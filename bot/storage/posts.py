@@ -44,6 +44,7 @@ class Posts:
             "style": order.style.value,
             "topic": order.topic,
             "wild": order.wild,
+            "shown": True,
         }
         insert = f"INSERT INTO posts ({', '.join(row)}) VALUES (:{', :'.join(row)}) RETURNING id"
         return next(self.db.query(insert, row))["id"]
