@@ -29,8 +29,11 @@ class TextEncoder:
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """One row of unit length for each text."""
-        vectors = self.pool([self.tokenizer.encode(text).ids for text in texts])
+        vectors = self.pool([self.tokens(text)[:MAX_TOKENS] for text in texts])
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text).ids
 
     def pool(self, token_ids: Sequence[Sequence[int]]) -> np.ndarray:
         """The mean of the last layer over each text's tokens."""
@@ -58,12 +61,12 @@ class TextEncoder:
         return vectors
 
     @cached_property
-    def tokenizer(self) -> "Tokenizer":
+    def _tokenizer(self) -> "Tokenizer":
         from tokenizers import Tokenizer
 
         tokenizer = Tokenizer.from_file(str(pretrained_file(REPOSITORY, "tokenizer.json")))
         tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_TOKENS)
+        tokenizer.no_truncation()
         return tokenizer
 
     @cached_property

@@ -22,12 +22,13 @@ LEET = {
 LATIN_TWINS = dict(zip("авеикмнопрстухьгіјѕԁһԛԝү", "abeukmhonpctyxbrijsdhqwy", strict=True))
 CYRILLIC_TWINS = {latin: cyrillic for cyrillic, latin in reversed(LATIN_TWINS.items())}
 GREEK_TWINS = {"η": "nh", "ν": "vn", "μ": "um", "υ": "uy", "ρ": "p", "χ": "x", "ς": "cs", "ω": "w"}
-STAND_INS = {"v": "u", "l": "i", "й": "и", "ъ": "ь", "ь": "ъ", "і": "и", "є": "е"}
+STAND_INS = {"v": "u", "l": "i", "i": "l", "й": "и", "ъ": "ь", "ь": "ъ", "і": "и", "є": "е"}
 
 _INVISIBLE = regex.compile(
     r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}\p{Cc}\u2800--\s]+", regex.V1
 )
 _MARKS = regex.compile(r"(?<!и)\p{M}|(?!\u0306)\p{M}")
+_LONG_RUN = regex.compile(r"(\D)\1{8,}")
 _EMPHASIS = regex.compile(r"(?<![\w*])(\*{1,3})(\w[^*]{0,80}(?<=\S))\1(?![\w*])")
 _SPELLED_OUT = regex.compile(
     rf"(?<![\w'])\w([ ._/-])\w(?:\1\w)++(?![\w'])|(?<!\w)\w++(?:{GAP}\w++)++"
@@ -39,7 +40,8 @@ def fold(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = "".join(map(_unstyled, _INVISIBLE.sub(GAP, text)))
         text = unicodedata.normalize("NFC", _MARKS.sub("", text))
-    text = _EMPHASIS.sub(r"\2", " ".join(text.lower().split()))
+    text = _LONG_RUN.sub(r"\1" * 8, " ".join(text.lower().split()))
+    text = _EMPHASIS.sub(r"\2", text)
     return _SPELLED_OUT.sub(_joined_if_a_word, text)
 
 

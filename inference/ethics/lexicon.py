@@ -14,8 +14,8 @@ from inference.ethics.verdict import Reason
 RUSSIAN_ENDINGS = (
     "а я ы и е у ю о ь й ой ей ом ем ов ев ам ям ах ях ами ями ою ью "
     "ый ий ая яя ое ее ые ие ого его ому ему ым им ую ых их ыми ими"
-).split()
-RUSSIAN_VERB_ENDINGS = "ть ться л ла ло ли ю ешь ет ем ете ют шь т м те й йте".split()
+)
+RUSSIAN_VERB_ENDINGS = "ть ться л ла ло ли ю ешь ет ем ете ют шь т м те й йте"
 # The shortest stem wins, and keeps three letters.
 _RUSSIAN_STEM = regex.compile(r"(.{3,}?)(?:[аяыиеуюоьй]|[ыио]й|ая|[оы]е)?")
 
@@ -26,9 +26,9 @@ def inflections(word: str, verb: bool = True) -> set[str]:
         return {word}
     if CYRILLIC.match(word[-1]):
         if word.endswith("ть") and verb:
-            return {word[:-2] + ending for ending in RUSSIAN_VERB_ENDINGS}
+            return {word[:-2] + ending for ending in RUSSIAN_VERB_ENDINGS.split()}
         stem = match[1] if (match := _RUSSIAN_STEM.fullmatch(word)) else word
-        return {word, *(stem + ending for ending in RUSSIAN_ENDINGS)}
+        return {word, *(stem + ending for ending in RUSSIAN_ENDINGS.split())}
     forms = {word, word + ("es" if regex.search("(s|x|z|ch|sh)$", word) else "s"), word + "z"}
     if regex.search("[^aeiou]y$", word):
         forms |= {word[:-1] + "ies", word[:-1] + "ied"} if verb else {word[:-1] + "ies"}
@@ -59,16 +59,21 @@ def read_list(name: str) -> Iterator[tuple[str, Reason | None]]:
 def listed_words(text: str, own: bool = False) -> list[Hit[Reason]]:
     """The listed words in folded text, apart from those inside an innocent word or phrase."""
     hits = list(_listed(own).find(text))
-    innocent = [hit for hit in hits if hit.label is None]
+    innocent = [hit for hit in hits if hit.label is None and not hit.disguised]
     return [
-        Hit(start, end, reason)
-        for start, end, reason in hits
-        if reason and not any(hit.start <= start and end <= hit.end for hit in innocent)
+        Hit(hit.start, hit.end, hit.label, hit.disguised)
+        for hit in hits
+        if hit.label and not any(phrase.covers(hit) for phrase in innocent)
     ]
 
 
 def chat_words(text: str, words: frozenset[str]) -> list[Hit[None]]:
     return list(_chosen(words).find(text)) if words else []
+
+
+def has_chat_word(text: str, words: frozenset[str]) -> bool:
+    """Also when its halves, at the top and the bottom, are words of their own."""
+    return any(chat_words(reading, words) for reading in {text, text.replace(" | ", "")})
 
 
 @cache

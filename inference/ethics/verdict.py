@@ -18,6 +18,10 @@ class Reason(StrEnum):
     PERSONAL_TRAITS = "body, age, race, gender or disability"
 
 
+HARMS = (Reason.HATE, Reason.SELF_HARM, Reason.SEXUAL, Reason.HARASSMENT)
+OFF_LIMITS = (Reason.PUBLIC_AFFAIRS, Reason.PERSONAL_TRAITS)
+
+
 @dataclass(frozen=True)
 class Verdict:
     allowed: bool
