@@ -1,9 +1,13 @@
 """Where models come from: the package's own weights, and Hugging Face."""
 
+import hashlib
+import os
 from importlib.resources import files
 from pathlib import Path
 
 from inference.errors import Unavailable
+
+CAPTIONER_FILE = "captioner.safetensors"
 
 
 def shipped_weights() -> Path:
@@ -27,14 +31,31 @@ def pretrained_file(repository: str, filename: str) -> Path:
         ) from error
 
 
+def model_version(weights: Path) -> str:
+    """The short id that each post records."""
+    return hashlib.sha256((weights / CAPTIONER_FILE).read_bytes()).hexdigest()[:8]
+
+
 def current_weights(home: Path) -> Path:
-    """The model that the operator last trained in this data folder, or else the shipped one."""
-    pointer = home / "models" / "current"
-    return pointer.with_name(pointer.read_text()) if pointer.exists() else shipped_weights()
+    """The live model of this data folder: the last one promoted, or else the shipped one."""
+    try:
+        name = (home / "models" / "current").read_text().strip()
+    except FileNotFoundError:
+        return shipped_weights()
+    weights = home / "models" / name
+    return weights if name and weights.is_dir() else shipped_weights()
 
 
 def promote(weights: Path) -> None:
     """Make this folder of `models` the current one, in a single step."""
     partial = weights.with_name("current.partial")
     partial.write_text(weights.name)
+    # After a power cut, the pointer must not be on the disk without the files that it names.
+    for path in [*filter(Path.is_file, weights.iterdir()), partial]:
+        with path.open("rb") as file:
+            os.fsync(file)
     partial.replace(weights.with_name("current"))
+
+
+def promote_shipped(home: Path) -> None:
+    (home / "models" / "current").unlink(missing_ok=True)

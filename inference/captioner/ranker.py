@@ -6,7 +6,10 @@ from pathlib import Path
 
 from torch import Tensor
 
+from inference.checkpoints import load_checkpoint, save_checkpoint
+
 FILE = "ranker.json"
+APPEAL_FILE = "appeal.safetensors"
 
 
 @dataclass(frozen=True)
@@ -30,3 +33,13 @@ class Ranker:
     @classmethod
     def load(cls, weights: Path) -> "Ranker":
         return cls(**json.loads((weights / FILE).read_text()))
+
+
+def save_appeal(weights: Path, appeal: Tensor) -> None:
+    save_checkpoint(weights / APPEAL_FILE, {"appeal": appeal}, {})
+
+
+def load_appeal(weights: Path) -> Tensor | float:
+    """What votes have added to each line's logit. Only a retrained model has any."""
+    path = weights / APPEAL_FILE
+    return load_checkpoint(path)[0]["appeal"] if path.exists() else 0.0

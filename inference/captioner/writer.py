@@ -1,6 +1,5 @@
 """Writes and ranks candidate captions for what the eyes saw."""
 
-import hashlib
 import random
 from collections.abc import Set
 from dataclasses import dataclass, field
@@ -15,14 +14,15 @@ from inference.captioner.decoder import GRID_CELLS, GRID_SIZE, Decoder, Memory
 from inference.captioner.eyes import Sight
 from inference.captioner.guides import is_garbled, known_phrases, whole_lines
 from inference.captioner.public import PublicCaptions
-from inference.captioner.ranker import Ranker
+from inference.captioner.ranker import Ranker, load_appeal
 from inference.captioner.repertoire import Repertoire
 from inference.captioner.scenes import SIGLIP_SCALE, Match, SceneMatcher
 from inference.captioner.search import search
 from inference.captioner.vocabulary import caption_of, words_of
+from inference.hub import CAPTIONER_FILE, model_version
 from inference.orders import Caption, Origin
 
-FILE = "captioner.safetensors"
+FILE = CAPTIONER_FILE
 POOL = 40  # lines that the search may choose from
 BEAM = 10
 PROMISE_IN_NATS = 25.0  # the weight of the ranker's opinion against the LSTM's during the search
@@ -65,9 +65,15 @@ class Writer:
         self.decoder = Decoder.load(weights / FILE).requires_grad_(False)
         self.repertoire = Repertoire.load(weights)
         self.ranker = Ranker.load(weights)
+        self.appeal = load_appeal(weights)
         self.matcher = SceneMatcher(self.repertoire)
-        self.version = hashlib.sha256((weights / FILE).read_bytes()).hexdigest()[:8]
+        self.version = model_version(weights)
         self._is_mood = self.matcher.of_subject[Subject.MOOD][self.repertoire.line_scenes].float()
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Where each `Caption.line` stands in the repertoire."""
+        return {line: position for position, line in enumerate(self.repertoire.lines)}
 
     @cached_property
     def _taken(self) -> tuple[PublicCaptions, Set[str]]:
@@ -77,6 +83,10 @@ class Writer:
     def memory(self, sight: Sight, match: Match) -> Memory:
         hints = self.repertoire.scene_vectors[match.nearest(self.decoder.shape.hints)]
         return self.decoder.look(sight.grid[None], hints[None])
+
+    def shortlist(self, brief: Brief) -> list[int]:
+        """The lines that `recall` would choose from."""
+        return self._best(self._promise(brief)[1], POOL, brief.avoid)
 
     def recall(self, brief: Brief) -> list[Candidate]:
         """Whole lines of the corpus, best first."""
@@ -137,7 +147,7 @@ class Writer:
         unsuited = brief.match.logits.isinf()[known.line_scenes]
         generator = torch.Generator().manual_seed(brief.chance.getrandbits(63))
         noise = VARIETY * torch.randn(len(unsuited), generator=generator)
-        promise = self.ranker.weigh(signals) + noise + brief.bonus
+        promise = self.ranker.weigh(signals) + self.appeal + noise + brief.bonus
         if brief.topic is not None:
             promise += TOPIC_WEIGHT * (known.line_vectors @ (brief.topic @ known.text_axes))
         return signals, promise.masked_fill(unsuited, -torch.inf)
