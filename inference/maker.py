@@ -54,6 +54,14 @@ class MemeMaker:
         blank = io.BytesIO()
         Image.linear_gradient("L").save(blank, "PNG")
         self.make(Order(blank.getvalue(), Caption("warming up")))
+        _ = self.models.taste
+
+    def use(self, weights: Path) -> None:
+        """Make the next memes with these weights. If they are damaged, the old ones stay."""
+        if "models" in vars(self):
+            self.models.use(weights)
+        self._weights = weights
+        self._view.cache_clear()
 
     def make(self, order: Order) -> Meme:
         picture = self._open(order.picture)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,10 +11,11 @@ from PIL import Image
 
 from inference.captioner.attention import attention_on_grid, draw_spotlight
 from inference.captioner.describer import Describer
-from inference.captioner.eyes import Eyes, Sight
+from inference.captioner.eyes import Eyes, Lens, Sight
 from inference.captioner.scenes import Match
 from inference.captioner.vocabulary import words_of
 from inference.captioner.writer import Brief, Writer
+from inference.learning.taste import Taste
 from inference.orders import Caption, Explanation, Order
 from inference.text_encoder import TextEncoder
 
@@ -26,6 +28,16 @@ class Models:
         self.describer = Describer(weights)
         self.eyes = Eyes(weights, light)
         self._text_encoder = TextEncoder()
+
+    @cached_property
+    def taste(self) -> Taste:
+        return Taste(self.writer)
+
+    def use(self, weights: Path) -> None:
+        """Change the trained parts and keep the encoders. If one fails to load, none changes."""
+        loaded = Writer(weights), Describer(weights), Lens.load(weights)
+        self.writer, self.describer, self.eyes.lens = loaded
+        vars(self).pop("taste", None)
 
     def topic_vector(self, topic: str) -> torch.Tensor:
         return torch.from_numpy(self._text_encoder.embed([topic])[0]).float()
@@ -46,7 +58,10 @@ class Viewing:
 
     def brief(self, order: Order) -> Brief:
         topic = self._models.topic_vector(order.topic) if order.topic else None
-        return Brief(self.sight, self.match, random.Random(order.seed), order.avoid, topic)
+        brief = Brief(self.sight, self.match, random.Random(order.seed), order.avoid, topic)
+        if order.history and not order.topic:  # a member who names a topic has said what they want
+            return replace(brief, bonus=self._models.taste.bonus(order.history, brief))
+        return brief
 
     def explain(self, caption: Caption) -> Explanation:
         writer, shares = self._models.writer, self.match.logits.softmax(0)
