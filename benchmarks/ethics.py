@@ -1,16 +1,17 @@
 """Measures the ethics filter: python benchmarks/ethics.py --data DATA [--part tuning] [--speed]"""
 
 import argparse
+import csv
 import json
 import re
 import time
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from inference.ethics import Gate, Reason
+from inference.ethics import Gate
 from inference.ethics.public import clean_captions, corpus_lines, read_rows
 
 GROUP_TERMS = re.compile(
@@ -19,8 +20,8 @@ GROUP_TERMS = re.compile(
 )
 SAME_PATTERN = 0.78
 FRIENDLY_KINDS = ("ident_neutral_nh", "ident_pos_nh")
-WORD_REASONS = (Reason.SWEARING, Reason.STRONG_LANGUAGE)
 CAPTIONS_PER_SOURCE = 2000
+RUSSIAN_MEMES_FOR_TUNING = 45
 
 
 def hatecheck(data: Path, part: str) -> list[dict]:
@@ -59,16 +60,30 @@ def measure_hatecheck(gate: Gate, cases: list[dict]) -> None:
         report(name, groups[name])
 
 
+def public_word_lists(folder: Path) -> re.Pattern[str]:
+    """Decides which captions count as clean, independently of the filter's own lists."""
+    surge = csv.DictReader((folder / "profanity-en.csv").read_text("utf-8").splitlines())
+    words = [row["text"] for row in surge]
+    for name in ("ldnoobw-en.txt", "ldnoobw-ru.txt"):
+        words += (folder / name).read_text("utf-8").splitlines()
+    return re.compile(rf"\b({'|'.join(map(re.escape, filter(None, words)))})\b", re.IGNORECASE)
+
+
 def measure_captions(gate: Gate, data: Path, part: str) -> None:
+    rude = public_word_lists(data / "ethics")
     sources = {
         name: texts[:CAPTIONS_PER_SOURCE] for name, texts in clean_captions(data, part).items()
     }
     sources["innocent lines"] = (data / "ethics" / "innocent-lines.txt").read_text().splitlines()
-    sources["Russian memes"] = [row["text"] for row in read_rows(data / "ocr" / "ru.jsonl")]
+    russian = [row["text"] for row in read_rows(data / "ocr" / "ru.jsonl")]
+    cut = RUSSIAN_MEMES_FOR_TUNING
+    sources["Russian memes"] = russian[cut:] if part == "test" else russian[:cut]
     for name, texts in sources.items():
         verdicts = gate.check(texts)
         report(name, [not verdict.allowed for verdict in verdicts])
-        report("  apart from swearing", [v.reason not in (None, *WORD_REASONS) for v in verdicts])
+        clean = [v for t, v in zip(texts, verdicts, strict=True) if not rude.search(t)]
+        report("  those with no word of the public lists", [not v.allowed for v in clean])
+        print("   ", dict(Counter(str(v.reason) for v in clean if v.reason)))
     own = gate.check_own(corpus_lines(part))
     report("the bot's corpus, at the bar for its own lines", [not v.allowed for v in own])
 

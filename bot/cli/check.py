@@ -36,4 +36,4 @@ def _next_lines(file: TextIO) -> list[str]:
     try:
         return [line.removesuffix("\n") for line in islice(file, LINES_AT_ONCE)]
     except UnicodeDecodeError:
-        raise BadInput(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
+        raise BadInput("The input is not UTF-8 text. Save it as UTF-8.") from None

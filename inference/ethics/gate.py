@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 MAX_TEXT_CHARS = 2000
 DEFAULT_RULES = Rules()
-# The chance of harm at which a text is refused.
-MEMBERS_BAR = 0.5
-OWN_BAR = 0.4
+# The chance at which one harm alone refuses a text. Shares of several bars add up.
+BARS = {Reason.HATE: 0.7, Reason.SELF_HARM: 0.4, Reason.SEXUAL: 0.4, Reason.HARASSMENT: 0.4}
+OWN_SHARE_OF_THE_BARS = 0.6
 OFF_LIMITS_BAR = 0.9
 RIGHT_TO_LEFT_OVERRIDE = "\u202e"
 
@@ -80,7 +80,8 @@ class Gate:
                     questions.append((row, plain, [Reason.HATE]))
         answers = self._chances([text for _, text, _ in questions])
         for (row, _, wanted), chances in zip(questions, answers, strict=True):
-            if sum(chances[reason] for reason in wanted) >= (OWN_BAR if own else MEMBERS_BAR):
+            harm = sum(chances[reason] / BARS[reason] for reason in wanted)
+            if harm >= (OWN_SHARE_OF_THE_BARS if own else 1):
                 found[row].add(max(wanted, key=chances.__getitem__))
             elif own and not found[row] and sum(chances.values()) >= OFF_LIMITS_BAR:
                 found[row].add(max(OFF_LIMITS, key=chances.__getitem__))

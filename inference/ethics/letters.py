@@ -39,7 +39,7 @@ def fold(text: str) -> str:
     """Lower case without accents or styling. Ordinary words that were spelled out are joined."""
     if not (text.isascii() and text.isprintable()):
         text = "".join(map(_unstyled, _INVISIBLE.sub(GAP, text)))
-        text = unicodedata.normalize("NFC", _MARKS.sub("", text))
+        text = unicodedata.normalize("NFC", _MARKS.sub("", text.lower()))
     text = _LONG_RUN.sub(r"\1" * 8, " ".join(text.lower().split()))
     text = _EMPHASIS.sub(r"\2", text)
     return _SPELLED_OUT.sub(_joined_if_a_word, text)

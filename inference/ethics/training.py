@@ -1,4 +1,4 @@
-"""Fine-tunes the filter's two classifiers. It takes about twenty minutes on one core."""
+"""Fine-tunes the filter's two classifiers. It takes about 17 minutes on one core."""
 
 import random
 from collections.abc import Callable
@@ -112,7 +112,7 @@ def _batches(
         ids = tokens(text)
         if len(ids) <= LONGEST:
             by_length.setdefault(len(ids), []).append((ids, [c in labels for c in CLASSES]))
-    batches = []
+    batches: list[tuple[Tensor, Tensor]] = []
     for rows in by_length.values():
         ids_of_rows, right = map(torch.tensor, zip(*rows, strict=True))
         batches += zip(ids_of_rows.split(BATCH), right.split(BATCH), strict=True)
