@@ -20,7 +20,7 @@ from inference.orders import Reception
 HISTORY = 2000
 MIN_VOTES = 5
 # A favourite's effect on liking, in standard deviations, before any votes are in.
-EFFECT, EFFECT_SPREAD = 1.3, 0.7
+EFFECT, EFFECT_SPREAD = 1.0, 0.5
 FAVOURITE_ODDS = (4.0, 0.2)  # that a chat has a first favourite, and a second
 MAX_BONUS = 4.0  # in the ranker's logits
 MAX_GAIN = 40.0  # logits for each unit of expected liking, while no theme stands out

@@ -1,0 +1,1 @@
+"""Retraining on the votes: its versions, its process and its schedule."""
