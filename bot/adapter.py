@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from typing import Protocol
 
-from bot.events import Attachment, Event, MessageRef, Request
+from bot.events import Attachment, Chat, Event, MessageRef, ReactionToggled, Request
 from inference.orders import Rendered, Target
 
 
@@ -13,6 +13,7 @@ class Button:
     label: str
     action: str  # a key of `bot.features.BUTTONS`
     argument: str = ""
+    due_in: int | None = None  # seconds until a page that cannot be sent to presses it itself
 
     @property
     def data(self) -> str:
@@ -32,11 +33,36 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Asks one member for text that the chat must not see."""
+
+    title: str
+    hint: str
+    action: str  # the key of `bot.features.BUTTONS` that gets the answer
+    max_chars: int
+
+
+@dataclass(frozen=True)
+class NativePoll:
+    id: str
+    message: str
+    answers: tuple[str, ...]  # their ids, in the order given
+
+
+@dataclass(frozen=True)
+class PollResult:
+    votes: int
+    voters: frozenset[str] | None = None  # None where the platform does not list them
+
+
+@dataclass(frozen=True)
 class Limits:
     target: Target
     download_bytes: int
     text_chars: int
     alt_text: bool  # whether a picture can carry a description
+    asks_in_private: bool = False  # a `Question` is answered by a private message, not a form
+    players: bool = False  # several people can share a private chat
 
 
 class Inbox(Protocol):
@@ -49,6 +75,8 @@ class Inbox(Protocol):
 
 class Adapter(Protocol):
     name: str
+    platform: str
+    sends_unasked: bool
     how_to: str  # how a member hands over a picture here
 
     async def serve(self, inbox: Inbox, stop: asyncio.Event) -> None:
@@ -59,7 +87,7 @@ class Adapter(Protocol):
 
     def limits(self, request: Request) -> Limits: ...
 
-    async def acknowledge(self, request: Request, slow: bool) -> None:
+    async def acknowledge(self, request: Request, slow: bool, public: bool) -> None:
         """Tell the platform that an answer is coming."""
 
     async def download(self, request: Request, attachment: Attachment, max_bytes: int) -> bytes:
@@ -76,6 +104,23 @@ class Adapter(Protocol):
 
     async def redraw(self, request: Request, reply: Reply) -> None:
         """Replace the buttons of the pressed message, and its text if the reply has any."""
+
+    async def remove_buttons(self, request: Request, message: MessageRef) -> None:
+        """As far as the platform lets it."""
+
+    async def ask(self, request: Request, question: Question) -> None:
+        """The first and only answer to a press."""
+
+    async def open_poll(
+        self, request: Request, question: str, answers: list[str], seconds: int
+    ) -> NativePoll | None:
+        """One that stays open at least this long. None if the chat cannot have one."""
+
+    async def close_poll(self, request: Request, message: MessageRef) -> dict[str, PollResult]:
+        """By answer id. Empty if the platform no longer tells."""
+
+    async def read_reactions(self, chat: Chat, message: MessageRef) -> list[ReactionToggled] | None:
+        """People's reactions as they stand. None if they cannot be read."""
 
     async def delete(self, request: Request, message: MessageRef) -> bool:
         """Delete one of the bot's messages. False if the platform does not let it."""

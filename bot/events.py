@@ -41,7 +41,12 @@ class Request:
     thread: str | None = None
     pressed: bool = False
     addressed: bool = True  # false for a photo that was merely posted in a group
-    context: Any = field(default=None, repr=False)  # the adapter's own, for answering
+    context: Any = field(default=None, repr=False)  # the adapter's own; None if scheduled
+    scheduled: bool = False  # made by the clock or the platform, and not by a member
+    name: str = field(default="", repr=False)  # the member's, as the chat shows it
+    anonymous: bool = False  # sent as a group or channel, so `member` is many people
+    guest: bool = False  # a player at somebody else's web chat
+    custom_emoji: tuple[tuple[str, str], ...] = ()  # each as `text` shows it, and as a reaction
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,46 @@ class ChatMoved:
     to: Chat
 
 
-Event = Request | Reaction | ChatMoved
+@dataclass(frozen=True)
+class PollVote:
+    """An added answer replaces the member's last one. Adding None takes it back."""
+
+    platform: str
+    poll: str
+    member: str
+    answer: str | None
+    added: bool = True
+
+
+@dataclass(frozen=True)
+class ChatGone:
+    """The bot was removed or blocked, or the chat was deleted."""
+
+    chat: Chat
+
+
+@dataclass(frozen=True)
+class Servers:
+    """Every server that the bot is in now. Their chats have ids like `server/channel`."""
+
+    platform: str
+    account: str
+    ids: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Connected:
+    """The adapter can send now."""
+
+    missed_reactions: bool = False  # the platform replays none, but lets them be read
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Time to see whether anything is due."""
+
+
+Event = Request | Reaction | PollVote | ChatMoved | ChatGone | Servers | Connected | Tick
 
 
 def split_command(text: str) -> tuple[str, str]:

@@ -5,12 +5,13 @@ import logging
 import signal
 import time
 from contextlib import closing, suppress
-from datetime import UTC
+from datetime import UTC, datetime
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.adapter import Adapter
 from bot.dispatch import Dispatcher
+from bot.events import Tick
 from bot.settings import Settings
 from bot.storage import Store
 from bot.turn import Services
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 # Discord resets the token of a bot that logs in 1,000 times a day; 300 s allows 288.
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2.0, 300.0
+TICK_SECONDS, EXPIRY_SECONDS = 5.0, 3600.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -54,21 +56,50 @@ async def serve_until_signalled(settings: Settings, worker: Worker) -> None:
 async def serve_all(adapters: list[Adapter], services: Services, stop: asyncio.Event) -> None:
     # By default a job that is a second late is skipped.
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+
+    async def expire() -> None:  # a coroutine, so that it runs in the database's thread
+        services.store.eraser.expire()
+
+    scheduler.add_job(expire, "interval", seconds=EXPIRY_SECONDS, next_run_time=datetime.now(UTC))
+    services.learning.schedule(scheduler)
     scheduler.start()
+    # Adapters finish the work in hand before they stop, and a /retrain would keep them waiting.
+    closer = asyncio.create_task(services.learning.close_when(stop))
     try:
-        await asyncio.gather(*(_supervise(adapter, services, stop) for adapter in adapters))
+        await asyncio.gather(
+            *(_supervise(adapter, services, scheduler, stop) for adapter in adapters)
+        )
     finally:
         scheduler.shutdown(wait=False)
+        closer.cancel()
+        await services.learning.close()
     if not stop.is_set():
         raise Unavailable("Nothing is left running. The lines above say why.")
 
 
-async def _supervise(adapter: Adapter, services: Services, stop: asyncio.Event) -> None:
+async def _serve(
+    adapter: Adapter, services: Services, scheduler: AsyncIOScheduler, stop: asyncio.Event
+) -> None:
+    inbox = Dispatcher(adapter, services)
+
+    async def tick() -> None:
+        inbox.submit(Tick())
+
+    clock = scheduler.add_job(tick, "interval", seconds=TICK_SECONDS)
+    try:
+        await adapter.serve(inbox, stop)
+    finally:
+        clock.remove()
+
+
+async def _supervise(
+    adapter: Adapter, services: Services, scheduler: AsyncIOScheduler, stop: asyncio.Event
+) -> None:
     delay = FIRST_RETRY_SECONDS
     while not stop.is_set():
         started = time.monotonic()
         try:
-            await adapter.serve(Dispatcher(adapter, services), stop)
+            await _serve(adapter, services, scheduler, stop)
         except MemebotError as error:
             log.error("%s", error)
             return

@@ -71,6 +71,7 @@ class Settings(BaseSettings):
 
     operators: Operators = frozenset()
     need_consent: bool = False
+    privacy_url: HttpUrl | None = None
     retrain_every_hours: float = Field(default=24, ge=0, le=24 * 366)  # 0 turns it off
     retrain_min_votes: int = Field(default=200, ge=1)
 

@@ -2,10 +2,12 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bot.adapter import Adapter, Limits, Reply
-from bot.downloads import Interrupted, TooBig
+from bot.downloads import Gone, Interrupted, TooBig
 from bot.events import Attachment, Request
+from bot.learning.service import Learning
 from bot.settings import Settings
 from bot.storage import Store
 from bot.storage.posts import Post
@@ -23,6 +25,12 @@ class Services:
     store: Store
     worker: Worker
     redrawing: set[int] = field(default_factory=set)  # posts whose vote counts are being sent
+    # Posts whose reactions are being read back, and whether one has changed meanwhile.
+    stirred: dict[int, bool] = field(default_factory=dict)
+
+    @cached_property
+    def learning(self) -> Learning:
+        return Learning(self.settings, self.worker)
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,11 @@ class Turn:
         platform, operators = self.request.chat.platform, self.services.settings.operators
         return platform == "web" or f"{platform}:{self.request.member}" in operators
 
+    @property
+    def needs_consent(self) -> bool:
+        here = self.store.chats.settings(self.request.chat)
+        return self.services.settings.need_consent or here.need_consent
+
     def history(self) -> tuple[Reception, ...]:
         return self.store.receptions.history(self.request.chat, self.services.settings.need_consent)
 
@@ -61,6 +74,8 @@ class Turn:
             await self.say(text)
 
     async def download(self, attachment: Attachment) -> bytes:
+        if not attachment.ref:  # it has been erased
+            raise Gone
         max_bytes = min(self.limits.download_bytes, MAX_BYTES)
         if (attachment.size or 0) > max_bytes:
             raise TooBig(max_bytes)

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.events import Chat
 from inference.errors import MemebotError
-from inference.orders import Caption, Explanation, Meme, Order, Rules
+from inference.orders import Caption, Choice, Explanation, Meme, Order, Rules
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -19,6 +20,8 @@ Result = TypeVar("Result")
 
 class Gate(Protocol):
     def check(self, texts: Sequence[str], rules: Rules) -> Sequence[Any]: ...
+
+    def require(self, text: str, rules: Rules) -> None: ...
 
 
 class Maker(Protocol):
@@ -29,7 +32,11 @@ class Maker(Protocol):
 
     def warm_up(self) -> None: ...
 
+    def use(self, weights: Path) -> None: ...
+
     def make(self, order: Order) -> Meme: ...
+
+    def captions(self, order: Order, count: int) -> list[Choice]: ...
 
     def describe(self, picture: bytes) -> str: ...
 

@@ -1,5 +1,6 @@
-"""`/help` and `/privacy`."""
+"""`/help` and `/start`."""
 
+from bot.features import entries
 from bot.turn import Turn
 
 HELP = """\
@@ -10,38 +11,28 @@ I turn pictures into memes. {how_to}
 /meme about mondays: a joke on a topic
 /meme wild: I improvise, for better or worse
 /meme demotivator: your words: pick a style (or classic, bar, cartoon)
+
+/poll: vote among my captions for a picture
+/battle: your secret captions against mine
+/top: the best memes and the funniest people
+/stats: how the jokes are landing
+
 /why: what I saw in the last meme
 /describe: a picture in plain words
-/privacy: what I keep
 /settings and /reports: for admins
 
-Vote with the buttons or react with an emoji. If a meme is unkind, press Report."""
+Vote with the buttons or an emoji, and I learn what you find funny. If a meme is unkind, press \
+Report.
 
-PRIVACY = """\
-I don't save your pictures. I keep the platform's reference to each one, so that "Another one" \
-and /why can fetch it again.
-
-For each meme I keep where and when I posted it, my own caption, and the topic if you gave one. \
-Of a caption that you typed I keep only a fingerprint, so that an admin can retire it.
-
-I keep votes, reactions and reports under a keyed hash of your id, never your name, and I keep \
-this chat's settings. Other messages I ignore.
-
-No model of mine is trained on your pictures, your text or your id.
-
-{destination}"""
+I keep votes, but not pictures. /privacy says more, /forgetme deletes you, /countme opts you in."""
+FOR_OPERATORS = "Since you run me, you also have /retrain, /models and /rollback."
 
 
 async def explain_bot(turn: Turn) -> None:
-    await turn.say(HELP.format(how_to=turn.adapter.how_to))
+    text = HELP.format(how_to=turn.adapter.how_to)
+    await turn.say(f"{text}\n\n{FOR_OPERATORS}" if turn.is_operator else text)
 
 
-async def privacy(turn: Turn) -> None:
-    if url := turn.services.settings.writer_url:
-        destination = (
-            f"To write captions, I also send pictures and topics to a vision model at {url.host}. "
-            "Whoever runs it decides what it keeps."
-        )
-    else:
-        destination = "I make memes on the computer that runs me, and send pictures nowhere else."
-    await turn.say(PRIVACY.format(destination=destination))
+async def start(turn: Turn) -> None:
+    to_enter = turn.request.chat.private and turn.request.text == entries.QUESTION.action
+    await (entries.prompt if to_enter else explain_bot)(turn)

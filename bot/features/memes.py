@@ -32,20 +32,24 @@ async def another(turn: Turn) -> None:
     await _post_meme(turn, post.picture, Wish(topic=post.topic, wild=post.wild, style=post.style))
 
 
-async def _post_meme(turn: Turn, picture: Attachment, wish: Wish) -> None:
-    request, posts = turn.request, turn.store.posts
-    order = Order(
+async def order_for(turn: Turn, picture: Attachment, wish: Wish) -> Order:
+    return Order(
         picture=await turn.download(picture),
         caption=wish.caption,
         topic=wish.topic,
         wild=wish.wild,
         style=wish.style,
-        avoid=posts.keys_to_avoid(request.chat),
+        avoid=turn.store.posts.keys_to_avoid(turn.request.chat),
         target=turn.limits.target,
         rules=turn.rules,
         alt_text=turn.limits.alt_text,
         history=() if wish.caption else turn.history(),
     )
+
+
+async def _post_meme(turn: Turn, picture: Attachment, wish: Wish) -> None:
+    request, posts = turn.request, turn.store.posts
+    order = await order_for(turn, picture, wish)
     made = await turn.services.worker.run(lambda maker: maker.make(order))
     # Stored first: a send that times out may still have arrived, and its buttons must work.
     post = posts.add(request, picture, order, made)

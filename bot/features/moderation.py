@@ -1,6 +1,7 @@
 """Members report a meme. Admins remove it or keep it."""
 
 from bot.adapter import Button, Reply
+from bot.features.wording import counted
 from bot.storage.posts import Post
 from bot.turn import Turn
 
@@ -46,9 +47,8 @@ async def list_reports(turn: Turn) -> None:
         await turn.say("There are no reported memes here.")
     for number, (post_id, count) in enumerate(reports[:REPORTS_AT_A_TIME], start=1):
         post = turn.store.posts.by_id(chat, str(post_id))
-        members = "1 member" if count == 1 else f"{count} members"
         card = Reply(
-            f"Reported by {members} ({number} of {len(reports)}).",
+            f"Reported by {counted(count, 'member')} ({number} of {len(reports)}).",
             (
                 (
                     Button("Remove it", "uphold", str(post_id)),

@@ -2,9 +2,9 @@
 
 from bot.adapter import Button, Reply
 from bot.events import Reaction, ReactionsCleared, ReactionsSet, ReactionToggled, ReactionTotals
-from bot.storage import Store
+from bot.features.privacy import require_counted
 from bot.storage.ledger import Tally
-from bot.turn import Turn
+from bot.turn import Services, Turn
 
 
 def meme_buttons(post: int, tally: Tally) -> tuple[tuple[Button, ...], ...]:
@@ -23,10 +23,13 @@ def meme_buttons(post: int, tally: Tally) -> tuple[tuple[Button, ...], ...]:
 
 async def vote(turn: Turn) -> None:
     request, post = turn.request, turn.pressed_meme()
+    require_counted(turn)
     funny = request.command == "funny"
     before = turn.store.feedback.toggle_vote(post.id, request, funny)
     opinion = "funny" if funny else "not funny"
-    if before is None:
+    if before is None and turn.needs_consent and not turn.store.members.has_agreed(request):
+        await turn.say(f"You voted {opinion}. I learn from it only if you send /countme.")
+    elif before is None:
         await turn.say(f"You voted {opinion}. Press again to take it back.")
     elif before == funny:
         await turn.say("You took your vote back.")
@@ -50,11 +53,14 @@ async def _show_counts(turn: Turn, post: int) -> None:
         redrawing.discard(post)
 
 
-def record_reaction(store: Store, event: Reaction) -> None:
+def record_reaction(services: Services, event: Reaction) -> None:
     """Every write here is idempotent, so a redelivered event changes nothing."""
+    store = services.store
     post = store.posts.by_message(event.chat, event.message)
     if not post:
         return
+    if post.id in services.stirred:
+        services.stirred[post.id] = True
     match event:
         case ReactionsSet():
             store.feedback.set_reactions(post.id, event)

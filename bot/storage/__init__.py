@@ -7,13 +7,17 @@ from sqlite_utils import Database
 
 from bot.storage.chats import Chats
 from bot.storage.deliveries import Deliveries
+from bot.storage.eraser import Eraser
 from bot.storage.feedback import Feedback
+from bot.storage.games import Games
 from bot.storage.hashes import Hasher
 from bot.storage.ledger import Ledger
+from bot.storage.members import Members
 from bot.storage.migrations import migrations
 from bot.storage.posts import Posts
 from bot.storage.receptions import Receptions
 from bot.storage.reports import Reports
+from bot.storage.scores import Scores
 from inference.errors import Unavailable
 from inference.orders import Reception
 
@@ -35,11 +39,15 @@ class Store:
                 f"Cannot use the data folder {home} (MEMEBOT_HOME): {error}"
             ) from None
         self.chats = Chats(self.db, hasher)
-        self.posts = Posts(self.db, hasher)
+        self.members = Members(self.db, hasher)
+        self.posts = Posts(self.db, hasher, self.members)
         self.ledger = Ledger(self.db)
         self.feedback = Feedback(self.db, hasher, self.ledger)
         self.reports = Reports(self.db, hasher)
         self.receptions = Receptions(self.db, hasher)
+        self.games = Games(self.db, hasher)
+        self.scores = Scores(self.db, hasher)
+        self.eraser = Eraser(self.db, hasher, self.ledger, self.games)
         self.deliveries = Deliveries(self.db, hasher)
 
     def training_votes(self, need_consent: bool) -> list[list[Reception]]:

@@ -1,6 +1,7 @@
 """Each chat's own settings."""
 
 import json
+import time
 from dataclasses import dataclass, field
 
 from sqlite_utils import Database
@@ -50,9 +51,29 @@ class Chats:
         }
         self.db.table("chats").upsert(row, pk="chat")
 
+    def is_weekly_due(self, chat: Chat) -> bool:
+        due = self.settings(chat).weekly_at
+        return due is not None and due <= time.time()
+
+    def groups_due_weekly(self, platform: str) -> list[Chat]:
+        """A private chat's id is not kept, so it gets its meme of the week when it next speaks."""
+        rows = self.db.execute(
+            "SELECT chat FROM chats WHERE weekly_at <= ? AND +chat GLOB ? "
+            "AND chat NOT IN (SELECT chat FROM private_chats)",
+            [time.time(), f"{platform}:*"],
+        )
+        return [Chat(platform, chat.partition(":")[2]) for (chat,) in rows]
+
     def move(self, old: Chat, new: Chat) -> None:
         """Follow a group to its new id, under which the old message ids mean other messages."""
         ids = [self.hasher.chat(new), self.hasher.chat(old)]
         with self.db.atomic():
-            self.db.execute("UPDATE OR REPLACE chats SET chat = ? WHERE chat = ?", ids)
+            for table in ("chats", "names", "consents"):
+                self.db.execute(f"UPDATE OR REPLACE {table} SET chat = ? WHERE chat = ?", ids)
+            # A game's buttons stay behind, so it is due at once, and puts up a new ballot.
+            self.db.execute(
+                "UPDATE games SET address = ?, chat = ?, card = NULL, ballot = NULL, poll = NULL, "
+                "deadline = strftime('%s') WHERE chat = ?",
+                [new.id, *ids],
+            )
             self.db.execute("UPDATE posts SET chat = ?, message = NULL WHERE chat = ?", ids)

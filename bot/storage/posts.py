@@ -7,9 +7,11 @@ from sqlite_utils import Database
 
 from bot.events import Attachment, Chat, MessageRef, Request
 from bot.storage.hashes import Hasher
-from inference.orders import Caption, Meme, Order, Origin, Style
+from bot.storage.members import Members
+from inference.orders import Caption, Choice, Meme, Order, Origin, Style
 
 NO_REPEAT_WITHIN = 500
+ROW_ID = re.compile("[0-9]{1,18}")
 
 
 @dataclass(frozen=True)
@@ -29,25 +31,33 @@ class Post:
 class Posts:
     db: Database
     hasher: Hasher
+    members: Members
 
     def add(self, request: Request, picture: Attachment, order: Order, meme: Meme) -> int:
-        by_member = meme.origin is Origin.MEMBER
-        row = {
-            "chat": self.hasher.chat(request.chat),
-            "thread": request.thread,
-            "picture": picture.ref,
-            "caption": None if by_member else meme.caption.line,
-            "caption_key": self._hashed_key(meme.caption) if by_member else meme.caption.key,
-            "origin": meme.origin.value,
-            "scene": meme.scene,
-            "model_version": meme.model_version,
-            "style": order.style.value,
-            "topic": order.topic,
-            "wild": order.wild,
-            "shown": True,
-        }
-        insert = f"INSERT INTO posts ({', '.join(row)}) VALUES (:{', :'.join(row)}) RETURNING id"
-        return next(self.db.query(insert, row))["id"]
+        """An automatic meme has no author, so that nobody is on the leaderboard unasked."""
+        person = self.members.person(request)
+        with self.db.atomic():
+            if request.addressed and (request.chat.platform == "web" or not request.chat.private):
+                self.members.keep_name(request)
+            return self._insert(
+                request.chat,
+                meme,
+                thread=request.thread,
+                picture=picture.ref,
+                style=order.style.value,
+                topic=order.topic,
+                wild=order.wild,
+                asker=person,
+                author=person if request.addressed else None,
+                shown=True,
+            )
+
+    def add_entry(
+        self, chat: Chat, thread: str | None, choice: Choice, author: str | None = None
+    ) -> int:
+        """A caption in a game, which is shown as a meme only if it wins."""
+        plain = {"picture": "", "style": Style.AUTO.value, "wild": False}
+        return self._insert(chat, choice, thread=thread, author=author, shown=False, **plain)
 
     def confirm(self, post: int, message: str) -> None:
         self.db.execute(
@@ -58,19 +68,36 @@ class Posts:
     def remove(self, post: int) -> None:
         """Retire the caption in its chat, and forget the way to the picture."""
         self.db.execute(
-            "UPDATE posts SET removed_at = strftime('%s'), picture = '', topic = NULL WHERE id = ?",
+            "UPDATE posts SET removed_at = strftime('%s'), picture = '', topic = NULL, "
+            "asker = NULL WHERE id = ?",
             [post],
         )
 
     def by_id(self, chat: Chat, post: str) -> Post | None:
         """The id is a button's argument, which a client can forge."""
-        return self._newest(chat, "id = ?", post) if re.fullmatch("[0-9]{1,18}", post) else None
+        return self._newest(chat, "id = ?", post) if ROW_ID.fullmatch(post) else None
 
     def by_message(self, chat: Chat, message: str) -> Post | None:
         return self._newest(chat, "message = ?", message)
 
     def latest(self, chat: Chat, thread: str | None) -> Post | None:
         return self._newest(chat, "message IS NOT NULL AND thread IS ?", thread)
+
+    def recent(self, platform: str, days: int, count: int) -> list[tuple[int, Chat, MessageRef]]:
+        """Newest first. A private chat has its hash for an id, so its thread leads there."""
+        rows = self.db.execute(
+            """
+            SELECT id, chat, message, thread FROM posts
+            WHERE created_at > strftime('%s') - ? AND +chat GLOB ?
+                AND message IS NOT NULL AND removed_at IS NULL
+            ORDER BY id DESC LIMIT ?
+            """,
+            [days * 86400, f"{platform}:*", count],
+        )
+        return [
+            (post, Chat(platform, chat.partition(":")[2]), MessageRef(message, thread))
+            for post, chat, message, thread in rows
+        ]
 
     def keys_to_avoid(self, chat: Chat) -> frozenset[str]:
         """The bot's captions that this chat has lately seen, and those that its admins retired."""
@@ -90,12 +117,25 @@ class Posts:
         values = [self.hasher.chat(chat), caption.key, self._hashed_key(caption)]
         return self.db.table("posts").count_where(where, values) > 0
 
+    def _insert(self, chat: Chat, made: Meme | Choice, **columns: object) -> int:
+        by_member = made.origin is Origin.MEMBER
+        row = columns | {
+            "chat": self.hasher.chat(chat),
+            "caption": None if by_member else made.caption.line,
+            "caption_key": self._hashed_key(made.caption) if by_member else made.caption.key,
+            "origin": made.origin.value,
+            "scene": made.scene,
+            "model_version": made.model_version,
+        }
+        insert = f"INSERT INTO posts ({', '.join(row)}) VALUES (:{', :'.join(row)}) RETURNING id"
+        return self.db.execute(insert, row).fetchall()[0][0]
+
     def _hashed_key(self, caption: Caption) -> str:
         return self.hasher.digest("caption", caption.key or caption.text)  # emoji have no key
 
     def _newest(self, chat: Chat, condition: str, value: str | None) -> Post | None:
         rows = self.db.query(
-            f"SELECT * FROM posts WHERE chat = ? AND removed_at IS NULL AND {condition} "
+            f"SELECT * FROM posts WHERE chat = ? AND shown AND removed_at IS NULL AND {condition} "
             "ORDER BY id DESC LIMIT 1",
             [self.hasher.chat(chat), value],
         )

@@ -14,13 +14,13 @@ from bot.adapters.discord.adapter import DiscordAdapter
 from bot.adapters.telegram.adapter import TelegramAdapter
 from bot.adapters.web.adapter import WebAdapter
 from bot.dispatch import Dispatcher
-from bot.events import Reaction, split_command
+from bot.events import Reaction, Tick, split_command
 from bot.settings import Settings
 from bot.storage import Store
 from bot.turn import Services
 from bot.worker import Worker
 from tests.chat.fakes import discord, discord_objects, telegram
-from tests.chat.fakes.common import ALICE, Seen, until
+from tests.chat.fakes.common import ALICE, NAMES, Seen, until
 from tests.chat.fakes.maker import PHOTO
 
 
@@ -82,6 +82,22 @@ class RunningChat:
         await self.begin_press(seen, seen.button(label), who)
         return await self.settle()
 
+    async def open_poll(self, text="", **more):
+        """The card with the picture, and the message to vote on."""
+        card, ballot = await self.send(f"/poll {text}", PHOTO, **more)
+        return card, ballot
+
+    async def vote(self, ballot, number, who=ALICE):
+        return await self.press(ballot, str(number), who)
+
+    async def time_passes(self, seconds):
+        self.store.db.execute(
+            "UPDATE games SET deadline = deadline - :s, retry_at = retry_at - :s", {"s": seconds}
+        )
+        await self.settle()
+        await self.inbox.submit(Tick())
+        return await self.settle()
+
     async def arrived(self):
         marks = self.inbox.marks
         await self.mark()
@@ -124,6 +140,20 @@ class TelegramChat(RunningChat):
         self._last = self.fake.react(seen.place, seen.id, reactions, user=telegram.user(who))
         await self.settle()
 
+    async def vote(self, ballot, number, who=ALICE):
+        if not ballot.options:
+            return await super().vote(ballot, number, who)
+        self.fake.vote(ballot, None if ballot.voters.get(who) == number - 1 else number - 1, who)
+        return await self.settle()
+
+    async def enter(self, card, caption, who=ALICE):
+        answers = await self.press(card, "Enter", who)
+        if who not in self.fake.forms:
+            return answers
+        (prompt,) = await self.send(f"/start {self.fake.forms.pop(who)}", place=who, who=who)
+        assert "Send me your caption" in prompt.text
+        return await self.send(caption, place=who, who=who)
+
     async def redeliver(self):
         self.fake.deliver(**self._last)
         return await self.settle()
@@ -147,9 +177,10 @@ class DiscordChat(RunningChat):
         """A slash command where one fits, and else a mention."""
         name, argument = split_command(text)
         upload = picture and self.fake.attachment(picture, size=size or len(picture))
-        wants_picture = name in ("meme", "describe")
+        wants_picture = name in ("meme", "describe", "poll", "battle")
         if name in self.fake.commands and not reply_to and wants_picture == bool(picture):
-            options = {"picture": upload, "text" if name == "meme" else "change": argument}
+            option = {"settings": "change", "top": "period"}.get(name, "text")
+            options = {"picture": upload, option: argument}
             given = {key: value for key, value in options.items() if value}
             self._last = await self.fake.slash(name, **where, **given)
         else:
@@ -173,9 +204,29 @@ class DiscordChat(RunningChat):
         )
         await self.settle()
 
+    async def vote(self, ballot, number, who=ALICE):
+        if not ballot.options:
+            return await super().vote(ballot, number, who)
+        await self.fake.vote(
+            ballot, None if ballot.voters.get(who) == number - 1 else number - 1, who
+        )
+        return await self.settle()
+
+    async def enter(self, card, caption, who=ALICE):
+        answers = await self.press(card, "Enter", who)
+        if who not in self.fake.forms:
+            return answers
+        await self.fake.submit_form(caption, who)
+        return await self.settle()
+
     async def redeliver(self):
         await self.fake.deliver(*self._last)
         return await self.settle()
+
+
+def player(who):
+    """Alice is the host."""
+    return "" if who == ALICE else NAMES.get(who, f"Guest {who % 1000}")
 
 
 class WebChat(RunningChat):
@@ -185,7 +236,8 @@ class WebChat(RunningChat):
 
     def __init__(self, maker):
         super().__init__(maker)
-        self._originals, self._calls = {}, []
+        self._originals, self._memes, self._calls = {}, [], []
+        self._timers, self._question = {}, None
 
     def settings(self):
         return {"web_port": 0}
@@ -196,19 +248,38 @@ class WebChat(RunningChat):
     async def arrived(self):
         await asyncio.gather(*self._calls)
 
-    async def begin(self, text="", picture=None, reply_to=None, who=None):
-        query = {"text": text}
-        if not picture and self._originals:
-            query["subject"] = reply_to.id if reply_to else next(reversed(self._originals))
+    async def begin(self, text="", picture=None, reply_to=None, who=ALICE):
+        query = {"text": text, "player": player(who)}
+        if not picture and self._memes:
+            query["subject"] = reply_to.id if reply_to else self._memes[-1]
             picture = self._originals[query["subject"]]
         self._call("messages", query | {"id": uuid.uuid4().hex}, picture)
 
-    async def begin_press(self, seen, data, who=None):
+    async def begin_press(self, seen, data, who=ALICE):
         query = {"id": uuid.uuid4().hex, "text": data, "subject": seen.id, "pressed": "true"}
-        self._call("messages", query, self._originals.get(seen.id))
+        self._call("messages", query | {"player": player(who)}, self._originals.get(seen.id))
 
-    async def react(self, seen, emoji, added=True, who=None):
-        self._call("reactions", [("message", seen.id)] + [("emoji", emoji)] * added, None)
+    async def enter(self, card, caption, who=ALICE):
+        self._question = None
+        answers = await self.press(card, "Enter", who)
+        if not self._question:
+            return answers
+        await self.begin_press(card, f"/{self._question['action']} {caption}", who)
+        return await self.settle()
+
+    async def time_passes(self, seconds):
+        await super().time_passes(seconds)
+        for seen in list(self.seen):
+            for data in seen.buttons.values():
+                if data in self._timers:
+                    self._timers[data] -= seconds
+                    if self._timers[data] <= 0:
+                        await self.begin_press(seen, data)
+        return await self.settle()
+
+    async def react(self, seen, emoji, added=True, who=ALICE):
+        query = [("message", seen.id), ("player", player(who))] + [("emoji", emoji)] * added
+        self._call("reactions", query, None)
         await self.settle()
 
     async def redeliver(self):
@@ -235,11 +306,17 @@ class WebChat(RunningChat):
         if file := change.get("file"):
             new.file = base64.b64decode(file["base64"])
             new.filename, new.alt_text = file["name"], file["alt"]
-        if file and buttons:
+        if change["kind"] == "add" and buttons and picture:
             self._originals[new.id] = picture
+            self._memes += [new.id] * ("🎲 Another one" in buttons)
+        self._timers |= {
+            b["data"]: b["dueIn"] for row in change["buttons"] for b in row if b["dueIn"]
+        }
         match change["kind"]:
             case "add":
                 self.seen.append(new)
+            case "ask":
+                self._question = change["question"]
             case "notice":
                 self.seen.append(replace(new, id=None))
             case "redraw":

@@ -1,5 +1,6 @@
 """The web chat in a real Chromium."""
 
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from playwright.async_api import async_playwright, expect
 from inference.orders import Caption, Style
 from tests.chat.fakes.maker import OTHER_PHOTO, PHOTO, RUDE
 
+TOO_WIDE = "[...document.querySelectorAll('html, main')].some(e => e.scrollWidth > e.clientWidth)"
 HAND_OVER = """([kind, bytes]) => {
     const data = new DataTransfer();
     data.items.add(new File([new Uint8Array(bytes)], "cat.png", { type: "image/png" }));
@@ -45,7 +47,7 @@ async def pick(page, data=PHOTO):
 
 
 async def type_in(page, text):
-    await page.get_by_role("textbox").fill(text)
+    await page.get_by_label("Your caption").fill(text)
     await page.keyboard.press("Enter")
 
 
@@ -72,7 +74,7 @@ async def test_pick_drop_and_paste_then_vote_and_react_by_keyboard(web_chat, pag
 async def test_commands_and_moderation_on_a_phone(web_chat, page):
     await page.set_viewport_size({"width": 320, "height": 640})
     markup = "<img src=x onerror=alert(1)>" + "W" * 80
-    await page.get_by_role("textbox").fill(f"{markup} | ok")
+    await page.get_by_label("Your caption").fill(f"{markup} | ok")
     await page.get_by_role("combobox", name="Style").select_option("Demotivator")
     await pick(page)
     await expect(memes(page)).to_have_count(1)
@@ -99,10 +101,7 @@ async def test_commands_and_moderation_on_a_phone(web_chat, page):
     await page.get_by_role("button", name="Reports").click()
     await page.get_by_role("button", name="Remove it").click()
     await expect(memes(page)).to_have_count(1)
-    too_wide = (
-        "[...document.querySelectorAll('html, main')].some(e => e.scrollWidth > e.clientWidth)"
-    )
-    assert not await page.evaluate(too_wide)
+    assert not await page.evaluate(TOO_WIDE)
 
 
 async def test_the_page_outlives_the_server(web_chat, page):
@@ -116,3 +115,49 @@ async def test_the_page_outlives_the_server(web_chat, page):
     await web_chat.start()
     await another.click()
     await expect(page.get_by_role("img", name="Caption: Joke number 2")).to_be_visible()
+
+
+async def test_friends_play_a_battle_at_one_page_which_keeps_the_time(web_chat, page):
+    await page.clock.install()
+    async with page.expect_file_chooser() as chooser:
+        await page.get_by_role("button", name="Battle").click()
+    await (await chooser.value).set_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": PHOTO}
+    )
+    player, log, status = (
+        page.get_by_label("Playing as"),
+        page.get_by_role("log"),
+        page.get_by_role("status"),
+    )
+    await player.fill("<b>Bob")
+    await page.get_by_role("button", name="Enter a caption").click()
+    await page.get_by_role("dialog").get_by_role("textbox").fill("hush | hush")
+    await page.keyboard.press("Enter")
+    await expect(status).to_contain_text("You're in")
+    await expect(log).not_to_contain_text("hush")
+
+    await page.clock.fast_forward("05:02")
+    await expect(log).to_contain_text("HUSH / HUSH")
+    number = re.search(r"(\d)\. HUSH", await log.inner_text())[1]
+    for name, answer in [("<b>Bob", "your own entry"), ("", "You voted for")]:
+        await player.fill(name)
+        await page.get_by_role("button", name=number, exact=True).click()
+        await expect(status).to_contain_text(answer)
+    await page.clock.fast_forward("05:02")
+    await expect(memes(page)).to_contain_text("<b>Bob wins")
+    assert web_chat.maker.orders[-1].picture == PHOTO
+
+
+async def test_the_dashboard_shows_rates_versions_and_captions(web_chat, page):
+    await page.set_viewport_size({"width": 320, "height": 640})
+    await page.goto(f"{web_chat.adapter.address}/dashboard")
+    await expect(page.locator("#trend")).to_contain_text("No votes")
+    web_chat.maker.opening = "<i>Joke"
+    for words, emoji in [("", "🤣"), ("", "👎"), ("my own words", "🤣")]:
+        await web_chat.react(await web_chat.meme(words), emoji)
+    await page.reload()
+    await expect(page.get_by_role("img", name="It is 50% over the last seven")).to_be_visible()
+    await expect(page.locator("#versions")).to_have_text("v150%2 votes, 2 memes")
+    await expect(page.locator("#best li")).to_contain_text(["<i>Joke / number 1"])
+    await expect(page.locator("#worst li")).to_contain_text(["<i>Joke / number 2"])
+    assert not await page.evaluate(TOO_WIDE)

@@ -232,7 +232,7 @@ async def test_a_forged_button_does_nothing(chat):
     assert chat.rows("votes") == []
 
 
-async def test_the_data_folder_holds_no_picture_name_or_typed_caption(chat, home):
+async def test_the_data_folder_holds_no_picture_id_or_typed_caption(chat, home):
     meme = await chat.meme("my secret | words")
     await chat.press(meme, "Funny")
     await chat.press(meme, "Report")

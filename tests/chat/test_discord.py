@@ -119,9 +119,7 @@ async def test_a_caption_shows_names_and_not_ids(chat, photo):
     typed = f"<@{BOB}> in <#{CHANNEL}> <a:wave:12>"
     await chat.meme(typed)
     await chat.post(f"{MENTION} {typed}", **photo)
-    assert [order.caption for order in chat.maker.orders] == [
-        Caption("member2 in memes :wave:")
-    ] * 2
+    assert [order.caption for order in chat.maker.orders] == [Caption("Bob in memes :wave:")] * 2
 
 
 async def test_text_never_becomes_markup(chat):

@@ -157,3 +157,34 @@ async def test_the_bot_ends_when_no_platform_is_left(all_platforms, expects_erro
     with pytest.raises(Unavailable, match="Nothing is left"):
         await all_platforms(asyncio.Event(), web=False, telegram_token=revoked, discord_token=None)
     assert "MEMEBOT_TELEGRAM_TOKEN" in expects_errors.text and "r" * 35 not in expects_errors.text
+
+
+async def test_a_token_revoked_while_running_stops_only_its_platform(
+    all_platforms, fake_telegram, fake_discord, expects_errors
+):
+    stop = asyncio.Event()
+    serving = asyncio.create_task(all_platforms(stop))
+    await until(lambda: fake_telegram.polling and fake_discord.intents)
+    fake_telegram.revoke_token()
+    await until(lambda: "MEMEBOT_TELEGRAM_TOKEN: Telegram rejected it" in expects_errors.text)
+    await fake_discord.slash("meme", picture=fake_discord.attachment(PHOTO))
+    await until(lambda: any(seen.file for seen in fake_discord.seen))
+    stop.set()
+    await serving
+
+
+async def test_the_clock_closes_a_poll_that_fell_due_while_the_bot_was_down(
+    all_platforms, telegram_chat, monkeypatch
+):
+    monkeypatch.setattr("bot.serving.TICK_SECONDS", 0.05)
+    _, poll = await telegram_chat.open_poll()
+    telegram_chat.store.db.execute("UPDATE games SET deadline = deadline - 3600")
+    await telegram_chat.stop()
+    telegram_chat.fake.vote(poll, 1, ALICE)
+    stop = asyncio.Event()
+    serving = asyncio.create_task(all_platforms(stop))
+    await until(lambda: "1 of 1 vote" in telegram_chat.seen[-1].text)
+    stop.set()
+    await serving
+    await telegram_chat.start()
+    assert len(telegram_chat.rows("opinions")) == 1

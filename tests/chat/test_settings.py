@@ -30,6 +30,8 @@ def test_an_env_file_as_people_save_it(content):
         (b"MEMEBOT_WEB_PORT=80000", "MEMEBOT_WEB_PORT"),
         (b"MEMEBOT_TELEGRAM_TOKEN=4242", "MEMEBOT_TELEGRAM_TOKEN: this is not a token"),
         (b"MEMEBOT_TELEGRAM_TOKN=4242", "Did you mean MEMEBOT_TELEGRAM_TOKEN"),
+        (b"MEMEBOT_OPERATORS=@alice", "MEMEBOT_OPERATORS: give numeric user ids"),
+        (b"MEMEBOT_OPERATORS=telegram:-100", "MEMEBOT_OPERATORS"),
         (b"MEMEBOT_LOG_LEVEL=loud", "MEMEBOT_LOG_LEVEL"),
         ("MEMEBOT_LIGHT=true".encode("utf-16"), "Save it as UTF-8"),
     ],

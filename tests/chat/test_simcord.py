@@ -40,6 +40,9 @@ def simcord_bot(bot_maker, store, monkeypatch):
 async def server(simcord_env, simcord_bot, store):
     guild = simcord_env.create_guild()
     moderators = guild.create_role("mods", permissions=discord.Permissions(manage_messages=True))
+    welcome = guild.create_text_channel("welcome")
+    await simcord_env.settle()
+    assert "/forgetme" in welcome.last_message.content
     return SimpleNamespace(
         channel=guild.create_text_channel("general"),
         alice=guild.add_member(simcord_env.create_user("alice")),
@@ -90,3 +93,19 @@ async def test_only_an_admin_removes_a_meme_or_changes_settings(server):
     panel = await server.admin.slash(server.channel, "settings")
     await server.admin.click(panel.response or panel.followups[0], label="Make the filter relaxed")
     assert [row["level"] for row in server.db["chats"].rows] == ["relaxed"]
+
+
+async def test_a_native_poll_and_a_battles_form(server):
+    await server.alice.slash(server.channel, "poll", picture=UPLOAD)
+    card, poll = server.channel.history()
+    await server.admin.vote(poll, answer=2)
+    assert server.db["opinions"].count == 1
+    await server.alice.click(card, label="Close the vote")
+    assert "1 of 1 vote" in server.channel.last_message.content
+
+    await server.alice.slash(server.channel, "battle", picture=UPLOAD)
+    card = server.channel.last_message
+    form = await server.admin.click(card, label="✍️ Enter a caption")
+    entered = await server.admin.submit_modal(form, {"answer": "top | bottom"})
+    assert entered.followups[0].ephemeral and "You're in" in entered.followups[0].content
+    assert server.channel.history(viewer=server.alice)[-1] == card

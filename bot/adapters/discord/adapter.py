@@ -3,15 +3,16 @@
 import asyncio
 import logging
 from contextlib import suppress
+from typing import Any
 
 import aiohttp
 import discord
 
-from bot.adapter import Inbox, Limits, Reply
-from bot.adapters.discord import attachments
+from bot.adapter import Inbox, Limits, NativePoll, PollResult, Question, Reply
+from bot.adapters.discord import attachments, polls
 from bot.adapters.discord.client import Client
-from bot.adapters.discord.outgoing import arguments, channel_id
-from bot.events import Attachment, MessageRef, Request
+from bot.adapters.discord.outgoing import arguments, channel_id, form
+from bot.events import Attachment, Chat, MessageRef, ReactionToggled, Request
 from bot.settings import Settings
 from inference.errors import BadInput, Unavailable
 from inference.orders import Target
@@ -26,7 +27,7 @@ ENABLE_INTENT = "turn on the Message Content Intent on the Bot page of Discord's
 
 
 class DiscordAdapter:
-    name = "Discord"
+    name, platform, sends_unasked = "Discord", "discord", True
     how_to = (
         "Use /meme, mention me with a picture, send me one directly, "
         "or right-click any message and choose Apps → Make a meme."
@@ -66,18 +67,19 @@ class DiscordAdapter:
                 await connection
 
     def limits(self, request: Request) -> Limits:
-        source = request.context.source
-        holder = source if isinstance(source, discord.Interaction) else source.guild
+        source = request.context and request.context.source
+        holder = source.guild if isinstance(source, discord.Message) else source
         max_bytes = min(holder.filesize_limit, REQUEST_BYTES) if holder else UPLOAD_BYTES
         target = Target(still_format="jpg", animation_format="gif", max_bytes=max_bytes)
         return Limits(target, DOWNLOAD_BYTES, TEXT_CHARS, alt_text=True)
 
-    async def acknowledge(self, request: Request, slow: bool) -> None:
+    async def acknowledge(self, request: Request, slow: bool, public: bool) -> None:
         source = request.context.source
         if isinstance(source, discord.Interaction):
             # Within 3 seconds, and it fixes who sees the answer. A quick press shows nothing.
-            await source.response.defer(ephemeral=not slow, thinking=slow or not request.pressed)
-            request.context.thinking = slow
+            for_all = slow or (public and not request.pressed)
+            await source.response.defer(ephemeral=not for_all, thinking=slow or not request.pressed)
+            request.context.thinking = for_all
         elif slow:
             with suppress(discord.HTTPException):  # a courtesy, not worth losing the meme for
                 await source.channel.typing()
@@ -86,13 +88,8 @@ class DiscordAdapter:
         return await attachments.download(self.client, self.session, attachment, max_bytes)
 
     async def post(self, request: Request, reply: Reply) -> str:
-        source, parts = request.context.source, arguments(request, reply)
         try:
-            if isinstance(source, discord.Interaction):
-                sent = await source.followup.send(wait=True, **parts)
-                request.context.thinking = False
-            else:
-                sent = await source.channel.send(reference=_reference_to(source), **parts)
+            sent = await self._send(request, **arguments(request, reply))
         except discord.Forbidden:
             if reply.file:
                 raise BadInput("An admin must give me Attach Files here first.") from None
@@ -100,7 +97,7 @@ class DiscordAdapter:
         return str(sent.id)
 
     async def say(self, request: Request, reply: Reply) -> None:
-        source = request.context.source
+        source = request.context and request.context.source
         if not isinstance(source, discord.Interaction):
             await self.post(request, reply)
         elif not source.response.is_done():
@@ -129,11 +126,35 @@ class DiscordAdapter:
         with suppress(discord.NotFound):
             await request.context.source.edit_original_response(**arguments(request, reply))
 
+    async def remove_buttons(self, request: Request, message: MessageRef) -> None:
+        with suppress(discord.HTTPException):
+            await self._message(request.chat, message).edit(view=None)
+
+    async def ask(self, request: Request, question: Question) -> None:
+        await request.context.source.response.send_modal(form(question))
+
+    async def open_poll(
+        self, request: Request, question: str, answers: list[str], seconds: int
+    ) -> NativePoll | None:
+        try:
+            sent = await self._send(request, poll=polls.build_poll(question, answers, seconds))
+        except discord.Forbidden:  # Send Polls is a permission of its own
+            return None
+        assert sent.poll
+        return NativePoll(str(sent.id), str(sent.id), tuple(str(a.id) for a in sent.poll.answers))
+
+    async def close_poll(self, request: Request, message: MessageRef) -> dict[str, PollResult]:
+        return await polls.end_poll(self._message(request.chat, message))
+
+    async def read_reactions(self, chat: Chat, message: MessageRef) -> list[ReactionToggled] | None:
+        with suppress(discord.HTTPException):  # deleted, or no longer ours to read
+            return await polls.read_reactions(chat, self._message(chat, message))
+        return None
+
     async def delete(self, request: Request, message: MessageRef) -> bool:
-        channel = self.client.get_partial_messageable(channel_id(request, message))
         try:
             with suppress(discord.NotFound):
-                await channel.get_partial_message(int(message.id)).delete()
+                await self._message(request.chat, message).delete()
         except discord.Forbidden:
             return False
         return True
@@ -155,6 +176,21 @@ class DiscordAdapter:
             "Discord hides this channel's photos from me, so no automatic memes will come yet. "
             f"Whoever runs me must {ENABLE_INTENT} and set MEMEBOT_DISCORD_MESSAGE_CONTENT=true."
         )
+
+    async def _send(self, request: Request, **parts: Any) -> discord.Message:
+        if not request.context:
+            channel = self.client.get_partial_messageable(channel_id(request.chat, request.thread))
+            return await channel.send(**parts)
+        source = request.context.source
+        if not isinstance(source, discord.Interaction):
+            return await source.channel.send(reference=_reference_to(source), **parts)
+        sent = await source.followup.send(wait=True, **parts)
+        request.context.thinking = False
+        return sent
+
+    def _message(self, chat: Chat, message: MessageRef) -> discord.PartialMessage:
+        channel = self.client.get_partial_messageable(channel_id(chat, message.thread))
+        return channel.get_partial_message(int(message.id))
 
 
 def _reference_to(message: discord.Message) -> discord.MessageReference | None:

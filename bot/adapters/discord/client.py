@@ -1,6 +1,7 @@
 """The discord.py client: its gateway events, slash commands and context menus."""
 
 import logging
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -8,7 +9,7 @@ from discord import app_commands
 from bot.adapter import Inbox
 from bot.adapters.discord import incoming
 from bot.adapters.discord.attachments import from_upload, pictures_in
-from bot.events import Event
+from bot.events import ChatGone, Connected, Event, Servers
 from bot.features import COMMANDS
 from inference.orders import Style
 
@@ -24,13 +25,18 @@ PERMISSIONS = discord.Permissions(
     add_reactions=True,
     send_polls=True,
 )
-MENUS = {"Make a meme": "meme", "Describe": "describe"}
+MENUS = {
+    "Make a meme": "meme",
+    "Describe": "describe",
+    "Start a poll": "poll",
+    "Start a battle": "battle",
+}
 
 
 class Client(discord.Client):
     def __init__(self, inbox: Inbox, message_content: bool) -> None:
         intents = discord.Intents(
-            guilds=True, messages=True, reactions=True, message_content=message_content
+            guilds=True, messages=True, reactions=True, polls=True, message_content=message_content
         )
         super().__init__(
             intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None
@@ -38,6 +44,8 @@ class Client(discord.Client):
         self._inbox = inbox
         self.tree = app_commands.CommandTree(self)
         self._add_commands_with_options()
+        self._add_game("poll")
+        self._add_game("battle")
         for name, feature in COMMANDS.items():
             if feature.summary and not self.tree.get_command(name):
                 self._add_plain_command(name)
@@ -49,6 +57,30 @@ class Client(discord.Client):
         assert self.application_id
         invite = discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
         log.info("Discord: running as %s. Add it to a server with %s", self.user, invite)
+
+    async def on_connect(self) -> None:
+        """A new session, in which Discord replays nothing."""
+        self._report_servers()
+        self._submit(Connected(missed_reactions=True))
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._submit(incoming.read_arrival(guild))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._report_servers()
+        self._submit(incoming.read_arrival(guild))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._report_servers()
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self._submit(ChatGone(incoming.chat_of(channel.guild.id, channel.id)))
+
+    async def on_raw_poll_vote_add(self, event: discord.RawPollVoteActionEvent) -> None:
+        self._submit(incoming.read_poll_vote(event, added=True))
+
+    async def on_raw_poll_vote_remove(self, event: discord.RawPollVoteActionEvent) -> None:
+        self._submit(incoming.read_poll_vote(event, added=False))
 
     async def on_message(self, message: discord.Message) -> None:
         assert self.user
@@ -66,6 +98,11 @@ class Client(discord.Client):
 
     on_raw_reaction_remove = on_raw_reaction_add
     on_raw_reaction_clear_emoji = on_raw_reaction_clear
+
+    def _report_servers(self) -> None:
+        """A server in an outage is still listed."""
+        ids = frozenset(str(guild.id) for guild in self.guilds)
+        self._submit(Servers("discord", str(self.application_id), ids))
 
     def _submit(self, event: Event | None) -> None:
         if event:
@@ -105,6 +142,23 @@ class Client(discord.Client):
         @app_commands.describe(change='Such as "block word, word". Leave it out to see them all')
         async def settings(interaction: discord.Interaction, change: str = "") -> None:
             submit(interaction, "settings", change)
+
+        @self.tree.command(description=COMMANDS["top"].summary)
+        @app_commands.describe(period="The last seven days, or all time")
+        async def top(
+            interaction: discord.Interaction, period: Literal["week", "all"] = "week"
+        ) -> None:
+            submit(interaction, "top", period)
+
+    def _add_game(self, name: str) -> None:
+        @self.tree.command(name=name, description=COMMANDS[name].summary)
+        @app_commands.describe(
+            picture="A photo, GIF or clip", text='Such as "10 minutes" or "2 hours about mondays"'
+        )
+        async def game(
+            interaction: discord.Interaction, picture: discord.Attachment, text: str = ""
+        ) -> None:
+            self._submit(incoming.read_command(interaction, name, text, (from_upload(picture),)))
 
     def _add_plain_command(self, name: str) -> None:
         @self.tree.command(name=name, description=COMMANDS[name].summary)

@@ -2,14 +2,24 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import discord
 
 from bot.adapters.discord.attachments import pictures_in
-from bot.events import Attachment, Chat, ReactionsCleared, ReactionToggled, Request, split_command
+from bot.events import (
+    Attachment,
+    Chat,
+    PollVote,
+    ReactionsCleared,
+    ReactionToggled,
+    Request,
+    split_command,
+)
 from bot.features import COMMANDS
 
+CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)([0-9]+)>")
 Source = discord.Message | discord.Interaction
 Cleared = discord.RawReactionClearEvent | discord.RawReactionClearEmojiEvent
 
@@ -69,9 +79,13 @@ def read_command(
 
 
 def read_press(interaction: discord.Interaction) -> Request | None:
-    if interaction.type is not discord.InteractionType.component or not interaction.message:
+    """A form that a button opened counts as a press of it, with the typed text."""
+    kinds = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+    if interaction.type not in kinds or not interaction.message:
         return None
     command, text = split_command(_data(interaction)["custom_id"])
+    for label in _data(interaction).get("components", []):
+        text = label["component"]["value"]
     subject = str(interaction.message.id)
     return _request(
         interaction, interaction.user, command=command, text=text, subject=subject, pressed=True
@@ -83,14 +97,31 @@ def read_reaction(client: discord.Client, event: discord.RawReactionActionEvent)
         _chat_by_id(client, event),
         str(event.message_id),
         str(event.user_id),
-        _emoji(event.emoji),
+        emoji_of(event.emoji),
         added=event.event_type == "REACTION_ADD",
         burst=event.burst,
     )
 
 
+def read_poll_vote(event: discord.RawPollVoteActionEvent, added: bool) -> PollVote:
+    poll, member, answer = map(str, (event.message_id, event.user_id, event.answer_id))
+    return PollVote("discord", poll, member, answer, added)
+
+
+def read_arrival(guild: discord.Guild) -> Request | None:
+    """Also of a bot that was added while it was down. `Deliveries` remembers it for longer."""
+    joined = guild.me and guild.me.joined_at
+    if not joined or discord.utils.utcnow() - joined > timedelta(days=1):
+        return None
+    for channel in filter(None, [guild.system_channel, *guild.text_channels]):
+        if channel.permissions_for(guild.me).send_messages:
+            chat = chat_of(guild.id, channel.id)
+            return Request(f"joined {joined}", chat, "", "joined", addressed=False, scheduled=True)
+    return None
+
+
 def read_clearing(client: discord.Client, event: Cleared) -> ReactionsCleared:
-    emoji = _emoji(event.emoji) if isinstance(event, discord.RawReactionClearEmojiEvent) else None
+    emoji = emoji_of(event.emoji) if isinstance(event, discord.RawReactionClearEmojiEvent) else None
     return ReactionsCleared(_chat_by_id(client, event), str(event.message_id), emoji)
 
 
@@ -104,7 +135,10 @@ def _request(source: Source, member: discord.abc.User, text: str, **fields: Any)
         chat=chat_of(guild, thread.parent_id if thread else channel.id),
         member=str(member.id),
         text=_readable(text, source),
-        thread=str(thread.id) if thread else None,
+        # A direct message's chat is stored as a hash, so its thread keeps the way back there.
+        thread=str(channel.id) if thread or not guild else None,
+        name=member.display_name,
+        custom_emoji=tuple((shown, f"custom:{id}") for shown, id in CUSTOM_EMOJI.findall(text)),
         context=Context(source),
         **fields,
     )
@@ -129,7 +163,7 @@ def _readable(text: str, source: Source) -> str:
         named = guild and (guild.get_role(number) or guild.get_channel_or_thread(number))
         return named.name if named else users.get(number, "someone")
 
-    text = re.sub(r"<a?(:\w+:)[0-9]+>", r"\1", text)
+    text = CUSTOM_EMOJI.sub(r"\1", text)
     return re.sub(r"<(?:@[!&]?|#)([0-9]{1,20})>", name, text)
 
 
@@ -137,5 +171,7 @@ def _data(interaction: discord.Interaction) -> dict[str, Any]:
     return dict(interaction.data or {})
 
 
-def _emoji(emoji: discord.PartialEmoji) -> str:
+def emoji_of(emoji: discord.PartialEmoji | discord.Emoji | str) -> str:
+    if isinstance(emoji, str):
+        return emoji
     return f"custom:{emoji.id}" if emoji.id else emoji.name

@@ -5,10 +5,10 @@ from typing import Any
 
 import discord
 
-from bot.adapter import Reply
-from bot.events import MessageRef, Request
+from bot.adapter import Question, Reply
+from bot.events import Chat, Request
 
-ALT_TEXT_CHARS = 1024
+ALT_TEXT_CHARS, CONTENT_CHARS = 1024, 2000
 
 
 def arguments(request: Request, reply: Reply) -> dict[str, Any]:
@@ -18,8 +18,12 @@ def arguments(request: Request, reply: Reply) -> dict[str, Any]:
         parts["content"] = discord.utils.escape_markdown(reply.text)
     if reply.about:
         guild = request.chat.id.partition("/")[0]
-        link = f"https://discord.com/channels/{guild}/{channel_id(request, reply.about)}"
+        link = (
+            f"https://discord.com/channels/{guild}/{channel_id(request.chat, reply.about.thread)}"
+        )
         parts["content"] += f" {link}/{reply.about.id}"
+    if len(parts.get("content", "")) > CONTENT_CHARS:  # a full ballot; an embed holds 4,096
+        parts["embed"] = discord.Embed(description=parts.pop("content"))
     if reply.file:
         name, alt_text = f"meme.{reply.file.extension}", reply.alt_text[:ALT_TEXT_CHARS]
         parts["file"] = discord.File(BytesIO(reply.file.data), name, description=alt_text)
@@ -28,8 +32,18 @@ def arguments(request: Request, reply: Reply) -> dict[str, Any]:
     return parts
 
 
-def channel_id(request: Request, message: MessageRef) -> int:
-    return int(message.thread or request.chat.id.partition("/")[2])
+def channel_id(chat: Chat, thread: str | None) -> int:
+    return int(thread or chat.id.partition("/")[2])
+
+
+def form(question: Question) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=question.title, custom_id=f"/{question.action}")
+    box: discord.ui.TextInput = discord.ui.TextInput(
+        custom_id="answer", placeholder=question.hint, max_length=question.max_chars
+    )
+    modal.add_item(discord.ui.Label(text=question.title, component=box))
+    modal.stop()  # as with buttons, `on_interaction` reads the answer
+    return modal
 
 
 def _view(reply: Reply) -> discord.ui.View:

@@ -17,10 +17,10 @@ from telegram.error import (
     TelegramError,
 )
 
-from bot.adapter import Inbox, Limits, Reply
+from bot.adapter import Inbox, Limits, NativePoll, PollResult, Question, Reply
 from bot.adapters.telegram.connection import build_application, poll
 from bot.downloads import Gone, Interrupted, TooBig, fetch
-from bot.events import Attachment, ChatMoved, MessageRef, Request
+from bot.events import Attachment, Chat, ChatMoved, MessageRef, ReactionToggled, Request
 from bot.settings import Settings
 from inference.errors import BadInput, Unavailable
 from inference.orders import Target
@@ -30,12 +30,13 @@ LIMITS = Limits(
     download_bytes=20 * 2**20,
     text_chars=4096,
     alt_text=False,
+    asks_in_private=True,
 )
-POPUP_CHARS, TOAST_CHARS, CAPTION_CHARS = 200, 60, 1024
+POPUP_CHARS, TOAST_CHARS, CAPTION_CHARS, ANSWER_CHARS = 200, 60, 1024, 100
 
 
 class TelegramAdapter:
-    name = "Telegram"
+    name, platform, sends_unasked = "Telegram", "telegram", True
     how_to = "Send me one in private. In a group, put /meme in its caption or reply with /meme."
 
     _bot: Bot
@@ -46,11 +47,12 @@ class TelegramAdapter:
         self._settings = settings
 
     async def serve(self, inbox: Inbox, stop: asyncio.Event) -> None:
-        application = build_application(self._settings)
+        revoked = asyncio.Event()
+        application = build_application(self._settings, revoked)
         self._bot, self._inbox = application.bot, inbox
         try:
             async with application, aiohttp.ClientSession(trust_env=True) as self._session:
-                await poll(application, inbox, stop)
+                await poll(application, inbox, stop, revoked)
         except InvalidToken:
             raise Unavailable(
                 "MEMEBOT_TELEGRAM_TOKEN: Telegram rejected it. Get the current one from @BotFather."
@@ -59,7 +61,9 @@ class TelegramAdapter:
     def limits(self, request: Request) -> Limits:
         return LIMITS
 
-    async def acknowledge(self, request: Request, slow: bool) -> None:
+    async def acknowledge(self, request: Request, slow: bool, public: bool) -> None:
+        if request.pressed and public:  # the answer is the redrawn message
+            await self._answer_press(request, "")
         if slow:
             with suppress(TelegramError):  # a courtesy, not worth losing the meme for
                 await self._answer_press(request, "On it…")
@@ -79,14 +83,8 @@ class TelegramAdapter:
         return await fetch(self._session, file.file_path, max_bytes)
 
     async def post(self, request: Request, reply: Reply) -> str:
-        about = reply.about or MessageRef(str(request.context.message_id), request.thread)
         try:
-            sent = await self._send(
-                reply,
-                chat_id=request.chat.id,
-                message_thread_id=_number(about.thread),
-                reply_parameters=ReplyParameters(int(about.id), allow_sending_without_reply=True),
-            )
+            sent = await self._send(reply, **_where(request, reply.about))
         except ChatMigrated as moved:
             new = replace(request.chat, id=str(moved.new_chat_id))
             await self._inbox.submit(ChatMoved(request.chat, new))
@@ -98,7 +96,9 @@ class TelegramAdapter:
         return str(sent.message_id)
 
     async def say(self, request: Request, reply: Reply) -> None:
-        if reply.buttons or not await self._answer_press(request, reply.text):
+        needs_message = bool(reply.buttons or reply.about)
+        shown = await self._answer_press(request, "" if needs_message else reply.text)
+        if needs_message or not shown:
             await self.post(request, reply)
 
     async def whisper(self, request: Request, text: str) -> bool:
@@ -124,6 +124,40 @@ class TelegramAdapter:
             if "not modified" not in error.message and "not found" not in error.message:
                 raise
 
+    async def remove_buttons(self, request: Request, message: MessageRef) -> None:
+        with suppress(TelegramError):
+            await self._bot.edit_message_reply_markup(request.chat.id, int(message.id))
+
+    async def ask(self, request: Request, question: Question) -> None:
+        """Takes the member to their private chat with the bot, where Start sends the action."""
+        with suppress(BadRequest):  # too late
+            await request.context.query.answer(url=f"{self._bot.link}?start={question.action}")
+
+    async def open_poll(
+        self, request: Request, question: str, answers: list[str], seconds: int
+    ) -> NativePoll | None:
+        """With no timer, since a timed close sends no update. Channels allow only secret polls."""
+        options = [a if len(a) <= ANSWER_CHARS else f"{a[: ANSWER_CHARS - 1]}…" for a in answers]
+        secret = bool(request.context and request.context.in_channel)
+        try:
+            sent = await self._bot.send_poll(
+                question=question, options=options, is_anonymous=secret, **_where(request)
+            )
+        except BadRequest:  # sending polls is a right of its own
+            return None
+        assert sent.poll
+        return NativePoll(sent.poll.id, str(sent.message_id), tuple(map(str, range(len(answers)))))
+
+    async def close_poll(self, request: Request, message: MessageRef) -> dict[str, PollResult]:
+        try:
+            closed = await self._bot.stop_poll(request.chat.id, int(message.id))
+        except BadRequest:  # closed already, or deleted
+            return {}
+        return {str(at): PollResult(option.voter_count) for at, option in enumerate(closed.options)}
+
+    async def read_reactions(self, chat: Chat, message: MessageRef) -> list[ReactionToggled] | None:
+        return None
+
     async def delete(self, request: Request, message: MessageRef) -> bool:
         try:
             return await self._bot.delete_message(request.chat.id, int(message.id))
@@ -145,9 +179,9 @@ class TelegramAdapter:
 
     async def _answer_press(self, request: Request, text: str) -> bool:
         """Show a pop-up that only the presser sees. A press allows one, and not for long."""
-        query, request.context.query = request.context.query, None
-        if not query:
+        if not (request.context and request.context.query):
             return False
+        query, request.context.query = request.context.query, None
         fits = len(text) <= POPUP_CHARS
         with suppress(BadRequest):  # too late, and an answer in the chat would only puzzle
             await query.answer(text if fits else None, show_alert=fits and len(text) > TOAST_CHARS)
@@ -162,6 +196,17 @@ class TelegramAdapter:
             options |= {"width": file.width, "height": file.height}
             return await self._bot.send_animation(animation=file.data, **options)
         return await self._bot.send_photo(photo=file.data, **options)
+
+
+def _where(request: Request, about: MessageRef | None = None) -> dict[str, Any]:
+    asked = request.context.message_id if request.context else request.subject
+    message, thread = (about.id, about.thread) if about else (asked, request.thread)
+    reply = ReplyParameters(int(message), allow_sending_without_reply=True) if message else None
+    return {
+        "chat_id": request.chat.id,
+        "message_thread_id": _number(thread),
+        "reply_parameters": reply,
+    }
 
 
 def _keyboard(reply: Reply) -> InlineKeyboardMarkup | None:

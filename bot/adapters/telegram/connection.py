@@ -5,13 +5,14 @@ import logging
 from typing import Any
 
 from telegram import BotCommand, LinkPreviewOptions, Message, Update
-from telegram.error import Conflict, TelegramError
+from telegram.error import Conflict, InvalidToken, TelegramError
 from telegram.ext import AIORateLimiter, Application, Defaults, TypeHandler
+from telegram.request import HTTPXRequest
 
 from bot.adapter import Inbox
 from bot.adapters.telegram.albums import Albums
 from bot.adapters.telegram.incoming import UPDATE_TYPES, read_messages, read_update
-from bot.events import Event
+from bot.events import Connected, Event
 from bot.features import COMMANDS
 from bot.settings import Settings
 
@@ -28,7 +29,21 @@ class MessageLimiter(AIORateLimiter):
         return await super().process_request(endpoint=endpoint, data={} if free else data, **call)
 
 
-def build_application(settings: Settings) -> Application:
+class WatchfulRequest(HTTPXRequest):
+    """The library stops polling for good when the token is revoked, and tells no callback."""
+
+    def __init__(self, revoked: asyncio.Event) -> None:
+        super().__init__(connection_pool_size=1)
+        self._revoked = revoked
+
+    async def do_request(self, *args: Any, **options: Any) -> tuple[int, bytes]:
+        status, body = await super().do_request(*args, **options)
+        if status in (401, 404):
+            self._revoked.set()
+        return status, body
+
+
+def build_application(settings: Settings, revoked: asyncio.Event) -> Application:
     assert settings.telegram_token
     api = str(settings.telegram_api_url).rstrip("/")
     return (
@@ -38,6 +53,7 @@ def build_application(settings: Settings) -> Application:
         .base_file_url(f"{api}/file/bot")
         .defaults(Defaults(link_preview_options=LinkPreviewOptions(is_disabled=True)))
         .rate_limiter(MessageLimiter(max_retries=3))
+        .get_updates_request(WatchfulRequest(revoked))
         .read_timeout(30)
         .media_write_timeout(120)
         .job_queue(None)
@@ -45,7 +61,9 @@ def build_application(settings: Settings) -> Application:
     )
 
 
-async def poll(application: Application, inbox: Inbox, stop: asyncio.Event) -> None:
+async def poll(
+    application: Application, inbox: Inbox, stop: asyncio.Event, revoked: asyncio.Event
+) -> None:
     assert application.updater
     me = application.bot.bot
 
@@ -73,10 +91,16 @@ async def poll(application: Application, inbox: Inbox, stop: asyncio.Event) -> N
     )
     await application.start()
     log.info("Telegram: running as https://t.me/%s", me.username)
+    inbox.submit(Connected())
+    endings = [asyncio.create_task(event.wait()) for event in (stop, revoked)]
     try:
-        await stop.wait()
+        await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
         await application.updater.stop()
+        if revoked.is_set():
+            raise InvalidToken
     finally:
+        for ending in endings:
+            ending.cancel()
         await application.stop()  # this hands over the updates that were already fetched
         albums.flush()
         await inbox.drain()

@@ -9,8 +9,10 @@ from telegram import CallbackQuery, Message, ReactionType, Update
 from bot.events import (
     Attachment,
     Chat,
+    ChatGone,
     ChatMoved,
     Event,
+    PollVote,
     ReactionsSet,
     ReactionTotals,
     Request,
@@ -24,6 +26,8 @@ UPDATE_TYPES = (
     Update.CALLBACK_QUERY,
     Update.MESSAGE_REACTION,
     Update.MESSAGE_REACTION_COUNT,
+    Update.POLL_ANSWER,
+    Update.MY_CHAT_MEMBER,
 )
 
 
@@ -31,6 +35,7 @@ UPDATE_TYPES = (
 class Context:
     message_id: int
     query: CallbackQuery | None = None  # a press that still awaits its one answer
+    in_channel: bool = False
 
 
 def chat_of(chat: telegram.Chat) -> Chat:
@@ -48,6 +53,11 @@ def read_update(update: Update, me: telegram.User) -> Event | None:
     if totals := update.message_reaction_count:
         counts = tuple((_emoji(count.type), count.total_count) for count in totals.reactions)
         return ReactionTotals(chat_of(totals.chat), str(totals.message_id), counts)
+    if (vote := update.poll_answer) and (voter := vote.voter_chat or vote.user):
+        answer = next(map(str, vote.option_ids), None)
+        return PollVote("telegram", vote.poll_id, str(voter.id), answer)
+    if membership := update.my_chat_member:
+        return _read_membership(membership)
     return None
 
 
@@ -90,7 +100,10 @@ def read_messages(album: Sequence[Message], me: telegram.User) -> Event | None:
         subject=str(replied.message_id) if replied else None,
         thread=_topic_of(message),
         addressed=addressed,
-        context=Context(message.message_id),
+        context=Context(message.message_id, in_channel=message.chat.type == message.chat.CHANNEL),
+        name=sender.first_name or "",
+        anonymous=bool(message.sender_chat),
+        custom_emoji=_custom_emoji_in(message),
     )
 
 
@@ -108,7 +121,29 @@ def _read_press(query: CallbackQuery) -> Request | None:
         thread=_topic_of(query.message) if isinstance(query.message, Message) else None,
         pressed=True,
         context=Context(query.message.message_id, query),
+        name=query.from_user.first_name,
     )
+
+
+def _read_membership(change: telegram.ChatMemberUpdated) -> Event | None:
+    """A promotion is no arrival. A private chat gets `/start`, and a channel no notice."""
+    chat = chat_of(change.chat)
+    if not _is_in(change.new_chat_member):
+        return ChatGone(chat)
+    if _is_in(change.old_chat_member) or chat.private or change.chat.type == change.chat.CHANNEL:
+        return None
+    return Request(f"joined {change.date}", chat, "", "joined", addressed=False, scheduled=True)
+
+
+def _is_in(member: telegram.ChatMember) -> bool:
+    if isinstance(member, telegram.ChatMemberRestricted):
+        return member.is_member
+    return member.status not in (member.LEFT, member.BANNED)
+
+
+def _custom_emoji_in(message: Message) -> tuple[tuple[str, str], ...]:
+    found = message.parse_entities([telegram.MessageEntity.CUSTOM_EMOJI])
+    return tuple((shown, f"custom:{entity.custom_emoji_id}") for entity, shown in found.items())
 
 
 def _topic_of(message: Message) -> str | None:

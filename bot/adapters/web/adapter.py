@@ -3,14 +3,15 @@
 import asyncio
 import base64
 import uuid
+from dataclasses import asdict
 from typing import Any
 
 from aiohttp import web
 
-from bot.adapter import Inbox, Limits, Reply
+from bot.adapter import Inbox, Limits, NativePoll, PollResult, Question, Reply
 from bot.adapters.web.routes import application
 from bot.downloads import Gone, Interrupted, read_capped
-from bot.events import Attachment, MessageRef, Request
+from bot.events import Attachment, Chat, MessageRef, ReactionToggled, Request
 from bot.features import BUTTONS
 from bot.settings import Settings
 from inference.errors import Unavailable
@@ -22,19 +23,21 @@ LIMITS = Limits(
     download_bytes=MAX_BYTES,
     text_chars=20_000,
     alt_text=True,
+    players=True,
 )
 
 
 class WebAdapter:
-    name = "The web chat"
+    name, platform = "The web chat", "web"
+    sends_unasked = False  # the page holds the pictures, so it keeps the time of its games too
     how_to = "Drop one on this page, paste it, or pick a file."
 
     def __init__(self, settings: Settings) -> None:
-        self._port = settings.web_port
+        self._port, self._home = settings.web_port, settings.home
         self.address: str | None = None
 
     async def serve(self, inbox: Inbox, stop: asyncio.Event) -> None:
-        runner = web.AppRunner(application(inbox), access_log=None, shutdown_timeout=5)
+        runner = web.AppRunner(application(inbox, self._home), access_log=None, shutdown_timeout=5)
         await runner.setup()
         try:
             await self._listen(runner)
@@ -57,7 +60,7 @@ class WebAdapter:
     def limits(self, request: Request) -> Limits:
         return LIMITS
 
-    async def acknowledge(self, request: Request, slow: bool) -> None:
+    async def acknowledge(self, request: Request, slow: bool, public: bool) -> None:
         """The page shows for itself that it is waiting."""
 
     async def download(self, request: Request, attachment: Attachment, max_bytes: int) -> bytes:
@@ -75,7 +78,7 @@ class WebAdapter:
         return message
 
     async def say(self, request: Request, reply: Reply) -> None:
-        if request.pressed and not reply.buttons:
+        if request.pressed and not (reply.buttons or reply.about):
             _change(request, "notice", request.subject, reply)
         else:
             await self.post(request, reply)
@@ -86,6 +89,24 @@ class WebAdapter:
 
     async def redraw(self, request: Request, reply: Reply) -> None:
         _change(request, "redraw", request.subject, reply)
+
+    async def remove_buttons(self, request: Request, message: MessageRef) -> None:
+        _change(request, "redraw", message.id, Reply())
+
+    async def ask(self, request: Request, question: Question) -> None:
+        _change(request, "ask", request.subject, Reply(question.title))
+        request.context.changes[-1]["question"] = asdict(question)
+
+    async def open_poll(
+        self, request: Request, question: str, answers: list[str], seconds: int
+    ) -> NativePoll | None:
+        return None
+
+    async def close_poll(self, request: Request, message: MessageRef) -> dict[str, PollResult]:
+        return {}
+
+    async def read_reactions(self, chat: Chat, message: MessageRef) -> list[ReactionToggled] | None:
+        return None
 
     async def delete(self, request: Request, message: MessageRef) -> bool:
         _change(request, "delete", message.id, Reply())
@@ -102,7 +123,10 @@ def _change(request: Request, kind: str, message: str | None, reply: Reply) -> N
     change: dict[str, Any] = {"kind": kind, "id": message, "text": reply.text}
     change["about"] = reply.about.id if reply.about else None
     change["buttons"] = [
-        [{"label": b.label, "data": b.data, "slow": BUTTONS[b.action].slow} for b in row]
+        [
+            {"label": b.label, "data": b.data, "slow": BUTTONS[b.action].slow, "dueIn": b.due_in}
+            for b in row
+        ]
         for row in reply.buttons
     ]
     if file := reply.file:

@@ -3,14 +3,16 @@
 A picture is the raw body, because aiohttp would spool a form's upload to disk.
 """
 
+import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from aiohttp import web
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from bot.adapter import Inbox
+from bot.adapters.web.dashboard import read_dashboard
 from bot.adapters.web.guard import add_headers, same_origin_only
 from bot.events import Attachment, Chat, ReactionsSet, Request, split_command
 
@@ -20,14 +22,24 @@ Token = Annotated[str, Field(min_length=1, max_length=64)]
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class Said(BaseModel):
+class Played(BaseModel):
+    """People can take turns at one page, each under a name. Without one, it is the host."""
+
+    player: Annotated[str, StringConstraints(strip_whitespace=True, max_length=32)] = ""
+
+    @property
+    def member(self) -> str:
+        return f"player {self.player.casefold()}" if self.player else MEMBER
+
+
+class Said(Played):
     id: Token
     text: str = ""
     subject: Token | None = None  # with it, the body is that meme's picture, sent again
     pressed: bool = False
 
 
-class Reacted(BaseModel):
+class Reacted(Played):
     message: Token
     emojis: frozenset[Token] = Field(max_length=20)
 
@@ -38,9 +50,15 @@ class Context:
     changes: list[dict[str, Any]] = field(default_factory=list)
 
 
-def application(inbox: Inbox) -> web.Application:
+def application(inbox: Inbox, home: Path) -> web.Application:
     async def page(_: web.Request) -> web.FileResponse:
         return web.FileResponse(STATIC / "index.html")
+
+    async def dashboard(_: web.Request) -> web.FileResponse:
+        return web.FileResponse(STATIC / "dashboard.html")
+
+    async def figures(_: web.Request) -> web.Response:
+        return web.json_response(await asyncio.to_thread(read_dashboard, home))
 
     async def message(http: web.Request) -> web.Response:
         request = _read_message(http)
@@ -49,14 +67,16 @@ def application(inbox: Inbox) -> web.Application:
         return web.json_response(request.context.changes)
 
     async def reactions(http: web.Request) -> web.Response:
-        query = {"message": http.query.get("message"), "emojis": http.query.getall("emoji", [])}
+        query = {**http.query, "emojis": http.query.getall("emoji", [])}
         reacted = _checked(Reacted, query)
-        await inbox.submit(ReactionsSet(CHAT, reacted.message, MEMBER, reacted.emojis))
+        await inbox.submit(ReactionsSet(CHAT, reacted.message, reacted.member, reacted.emojis))
         return web.json_response([])
 
     app = web.Application(middlewares=[same_origin_only], handler_args={"max_line_size": 2**16})
     app.on_response_prepare.append(add_headers)
     app.router.add_get("/", page)
+    app.router.add_get("/dashboard", dashboard)
+    app.router.add_get("/api/dashboard", figures)
     app.router.add_static("/static", STATIC)
     app.router.add_post("/api/messages", message)
     app.router.add_post("/api/reactions", reactions)
@@ -70,13 +90,15 @@ def _read_message(http: web.Request) -> Request:
     return Request(
         id=said.id,
         chat=CHAT,
-        member=MEMBER,
+        member=said.member,
         command=command,
         text=text,
-        pictures=(Attachment("upload", http.content_length),) if is_new else (),
+        pictures=(Attachment(f"upload {said.id}", http.content_length),) if is_new else (),
         subject=said.subject,
         pressed=said.pressed,
         context=Context(http),
+        name=said.player or "Host",
+        guest=bool(said.player),
     )
 
 

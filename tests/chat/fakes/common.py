@@ -7,6 +7,8 @@ from aiohttp import web
 
 ALICE, BOB, ADMIN = 700000000000001, 700000000000002, 700000000000003
 
+NAMES = {ALICE: "Alice", BOB: "Bob", ADMIN: "Ada"}
+
 
 @dataclass
 class Seen:
@@ -23,6 +25,9 @@ class Seen:
     thread: object = None
     reply_to: object = None
     deleted: bool = False
+    options: list = field(default_factory=list)  # a native poll's
+    voters: dict = field(default_factory=dict)  # member: option
+    closed: bool = False
     raw: dict = field(default_factory=dict, repr=False)
 
     def button(self, label):
@@ -43,6 +48,8 @@ class FakePlatform:
         self.files = {}
         self.downloads = []
         self.download_fault = None
+        self.may_poll = True
+        self.forms = {}  # member: what a press has opened for them
         self.violations = []  # calls that no state of the chat could make valid
 
     async def __aenter__(self):

@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 import time
+from collections import defaultdict
 from types import SimpleNamespace
 
 import discord
@@ -15,6 +16,7 @@ from tests.chat.fakes.discord_objects import CHANNEL, ME, is_dm
 
 TOKEN = "ODAwMDAw.fake.a-token-for-the-fake-server"
 EPHEMERAL, LOADING = 64, 128
+FIRST_ANSWER = 11  # Discord promises no particular ids
 UPLOAD_BYTES = 10 * 2**20
 
 
@@ -36,6 +38,8 @@ class FakeDiscord(FakePlatform):
         self.content_intent_enabled = False  # the switch in the Developer Portal
         self.closed_dms = set()
         self.may_attach = True
+        self.in_guild, self.joined_at = True, objects.NOW
+        self.reactions = defaultdict(set)  # message: (emoji, burst, member), an emoji as in a URL
         self.signature = 1  # raising it expires every attachment link
         self._socket = None
         self._interactions = {}
@@ -54,6 +58,14 @@ class FakeDiscord(FakePlatform):
             ("POST", "/channels/{channel}/messages", self._send),
             ("GET", "/channels/{channel}/messages/{message}", self._fetch),
             ("DELETE", "/channels/{channel}/messages/{message}", self._delete),
+            (
+                "PATCH",
+                "/channels/{channel}/messages/{message}",
+                lambda call: self._edit(self._own(call), call),
+            ),
+            ("GET", "/channels/{channel}/messages/{message}/reactions/{emoji}", self._reactors),
+            ("POST", "/channels/{channel}/polls/{message}/expire", self._end_poll),
+            ("GET", "/channels/{channel}/polls/{message}/answers/{answer}", self._voters),
             ("POST", "/interactions/{interaction}/{token}/callback", self._respond),
             ("POST", "/webhooks/{application}/{token}", self._follow_up),
             ("PATCH", original, lambda call: self._edit(self._original(call), call)),
@@ -64,7 +76,8 @@ class FakeDiscord(FakePlatform):
     # What members do
 
     async def deliver(self, kind, data):
-        await self._socket.send_json({"op": 0, "t": kind, "s": next(self._sequence), "d": data})
+        if self._socket:  # what happens while the bot is away is never replayed
+            await self._socket.send_json({"op": 0, "t": kind, "s": next(self._sequence), "d": data})
         return kind, data
 
     def attachment(self, data, filename="photo.png", **fields):
@@ -115,6 +128,27 @@ class FakeDiscord(FakePlatform):
         guild = {} if is_dm(place) else {"guild_id": str(objects.GUILD)}
         return await self.deliver(f"MESSAGE_REACTION_{kind}", where | guild | fields)
 
+    async def submit_form(self, text, who):
+        seen, form = self.forms.pop(who)
+        (label,) = form["components"]
+        box = {"type": 4, "id": 2, "custom_id": label["component"]["custom_id"], "value": text}
+        data = {
+            "custom_id": form["custom_id"],
+            "components": [{"type": 18, "id": 1, "component": box}],
+        }
+        return await self._interact(5, data, seen.place, who, seen)
+
+    async def vote(self, poll, option, who):
+        """A change is an addition and a removal, here in the more awkward order."""
+        assert not poll.closed
+        before, poll.voters[who] = poll.voters.get(who), option
+        where = {"channel_id": str(poll.place), "message_id": poll.id, "user_id": str(who)}
+        for kind, answer in [("ADD", option), ("REMOVE", before)]:
+            if answer is not None and self.intents.polls:
+                await self.deliver(
+                    f"MESSAGE_POLL_VOTE_{kind}", where | {"answer_id": FIRST_ANSWER + answer}
+                )
+
     def _command(self, name):
         return {key: self.commands[name][key] for key in ("id", "name", "type")}
 
@@ -122,7 +156,12 @@ class FakeDiscord(FakePlatform):
         number = str(next(self._numbers))
         token = number * 5
         self._interactions[token] = SimpleNamespace(
-            place=place, pressed=pressed, original=None, started=time.monotonic()
+            place=place,
+            who=who,
+            kind=kind,
+            pressed=pressed,
+            original=None,
+            started=time.monotonic(),
         )
         interaction = {"id": number, "application_id": str(ME), "type": kind, "data": data}
         interaction |= {"token": token, "version": 1, "attachment_size_limit": UPLOAD_BYTES}
@@ -160,6 +199,8 @@ class FakeDiscord(FakePlatform):
                 await socket.send_json({"op": 11})
             elif payload["op"] == 2:
                 await self._identify(socket, discord.Intents(payload["d"]["intents"]))
+        if self._socket is socket:
+            self._socket = None
         return socket
 
     async def _identify(self, socket, intents):
@@ -171,10 +212,11 @@ class FakeDiscord(FakePlatform):
             return await socket.close(code=4014)
         self._socket = socket
         ready = {"v": 10, "user": objects.user(ME), "session_id": "session"}
-        ready |= {"guilds": [{"id": str(objects.GUILD), "unavailable": True}]}
+        ready |= {"guilds": [{"id": str(objects.GUILD), "unavailable": True}] * self.in_guild}
         ready |= {"resume_gateway_url": f"{self.url}/gateway/".replace("http", "ws")}
         await self.deliver("READY", ready | {"application": {"id": str(ME), "flags": 0}})
-        await self.deliver("GUILD_CREATE", objects.guild())
+        if self.in_guild:
+            await self.deliver("GUILD_CREATE", objects.guild(self.joined_at))
         self.intents = intents
 
     async def _attachment(self, request):
@@ -189,7 +231,9 @@ class FakeDiscord(FakePlatform):
 
     def _route(self, handler):
         async def handle(request):
-            call = SimpleNamespace(**request.match_info, body=None, upload=None)
+            call = SimpleNamespace(
+                **request.match_info, query=request.query, body=None, upload=None
+            )
             if request.content_type == "multipart/form-data":
                 form = await request.post()
                 with form["files[0]"].file as file:
@@ -238,6 +282,7 @@ class FakeDiscord(FakePlatform):
             raise ApiError(403, 50007, "Cannot send messages to this user")
         if call.upload and not self.may_attach:
             raise ApiError(403, 50013, "Missing Permissions")
+        self._check_poll_right(call)
         lost = reference and str(reference["message_id"]) not in self.messages
         if lost and reference.get("fail_if_not_exists", True):
             raise ApiError(400, 50035, "Unknown message")
@@ -248,14 +293,65 @@ class FakeDiscord(FakePlatform):
     def _fetch(self, call):
         if call.message not in self.messages:
             raise ApiError(404, 10008, "Unknown Message")
-        return self._as_the_bot_sees(self.messages[call.message])
+        present, reactions = self.reactions[call.message], []
+        for emoji in {emoji for emoji, _, _ in present}:
+            name, _, number = emoji.partition(":")
+            bursts = [burst for other, burst, _ in present if other == emoji]
+            details = {"normal": bursts.count(False), "burst": bursts.count(True)}
+            reaction = {"emoji": {"id": number or None, "name": name}, "count": len(bursts)}
+            reactions.append(
+                reaction
+                | {"count_details": details, "burst_colors": [], "me": False, "me_burst": False}
+            )
+        return self._as_the_bot_sees(self.messages[call.message]) | {"reactions": reactions}
 
-    def _delete(self, call):
+    def _own(self, call):
         for seen in self.seen:
             if (seen.place, seen.id) == (int(call.channel), call.message) and not seen.deleted:
-                seen.deleted = True
-                return None
+                return seen
         raise ApiError(404, 10008, "Unknown Message")
+
+    def _delete(self, call):
+        self._own(call).deleted = True
+
+    def _page(self, call, members):
+        limit, after = int(call.query["limit"]), int(call.query.get("after", 0))
+        assert 1 <= limit <= 100
+        return [objects.user(who) for who in sorted(members) if who > after][:limit]
+
+    def _reactors(self, call):
+        wanted = (call.emoji, call.query.get("type") == "1")
+        present = self.reactions[self._own(call).id]
+        return self._page(call, [who for *kind, who in present if tuple(kind) == wanted])
+
+    def _voters(self, call):
+        option, voters = int(call.answer) - FIRST_ANSWER, self._own(call).voters
+        return {"users": self._page(call, [who for who in voters if voters[who] == option])}
+
+    def _end_poll(self, call):
+        """Its counts are not final yet, so they say nothing."""
+        poll = self._own(call)
+        if poll.closed:
+            raise ApiError(400, 520001, "Poll expired")
+        poll.closed = True
+        return poll.raw
+
+    def _check_poll_right(self, call):
+        if call.body.get("poll") and not self.may_poll:
+            raise ApiError(403, 50013, "Missing Permissions")
+
+    def _add_poll(self, seen, poll):
+        seen.text = poll["question"]["text"]
+        seen.options = [answer["poll_media"]["text"] for answer in poll["answers"]]
+        assert len(seen.text) <= 300 and 1 <= len(seen.options) <= 10
+        assert all(1 <= len(option) <= 55 for option in seen.options)
+        assert poll["duration"] in range(1, 769), "a poll lasts whole hours"
+        answers = enumerate(poll["answers"], start=FIRST_ANSWER)
+        seen.raw["poll"] = poll | {
+            "answers": [answer | {"answer_id": number} for number, answer in answers],
+            "expiry": objects.NOW,
+            "results": {"answer_counts": [], "is_finalized": False},
+        }
 
     def _respond(self, call):
         interaction, kind = self._interactions[call.token], call.body["type"]
@@ -263,14 +359,18 @@ class FakeDiscord(FakePlatform):
         if time.monotonic() - interaction.started > 3:
             raise ApiError(404, 10062, "Unknown interaction")
         call.body = call.body.get("data") or {}
-        if kind == 6:
+        if kind == 9:
+            assert interaction.kind != 5, "a form cannot open another"
+            assert len(call.body["title"]) <= 45 and len(call.body["custom_id"]) <= 100
+            self.forms[interaction.who] = (interaction.pressed, call.body)
+        if kind in (6, 9):
             interaction.original = interaction.pressed
         else:
             flags = call.body.get("flags", 0) | (LOADING if kind == 5 else 0)
             interaction.original = self._new_message(interaction.place, flags)
         if kind == 4:
             self._edit(interaction.original, call)
-        return {"interaction": {"id": call.interaction, "type": 3 if interaction.pressed else 2}}
+        return {"interaction": {"id": call.interaction, "type": interaction.kind}}
 
     def _original(self, call):
         original = self._interactions[call.token].original
@@ -283,6 +383,7 @@ class FakeDiscord(FakePlatform):
         """The first one fills a deferred reply, and keeps the audience that the deferral chose."""
         interaction = self._interactions[call.token]
         assert interaction.original, "10015: not yet acknowledged"
+        self._check_poll_right(call)
         if interaction.original.raw["flags"] & LOADING:
             return self._edit(interaction.original, call)
         return self._edit(self._new_message(interaction.place, call.body.get("flags", 0)), call)
@@ -299,7 +400,13 @@ class FakeDiscord(FakePlatform):
             assert len(body["content"]) <= 2000
             assert body["allowed_mentions"]["parse"] == [], "this could ping"
             seen.text = seen.raw["content"] = body["content"]
-        if rows := body.get("components"):
+        assert not seen.options, "a poll's message cannot be edited"
+        if poll := body.get("poll"):
+            self._add_poll(seen, poll)
+        for embed in body.get("embeds") or []:
+            seen.text = embed["description"]
+            assert len(seen.text) <= 4096
+        if (rows := body.get("components")) is not None:
             buttons = [button for row in rows for button in row["components"]]
             assert len(rows) <= 5 and all(len(row["components"]) <= 5 for row in rows)
             assert all(len(b["custom_id"]) <= 100 and len(b["label"]) <= 80 for b in buttons)

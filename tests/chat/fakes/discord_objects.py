@@ -2,7 +2,7 @@
 
 import discord
 
-from tests.chat.fakes.common import ADMIN
+from tests.chat.fakes.common import ADMIN, NAMES
 
 ME, GUILD, CHANNEL, THREAD, MODERATORS = range(800000000000001, 800000000000006)
 NOW = "2026-01-01T00:00:00+00:00"
@@ -21,7 +21,7 @@ def user(who):
     return {
         "id": str(who),
         "username": "memebot" if who == ME else f"member{who % 10}",
-        "global_name": None,
+        "global_name": NAMES.get(who),
         "discriminator": "0",
         "avatar": None,
         "primary_guild": None,
@@ -52,7 +52,7 @@ def channel(place):
     return common | {"type": 11, "parent_id": str(CHANNEL), "owner_id": str(ADMIN), **counts}
 
 
-def guild():
+def guild(joined_at=NOW):
     def role(number, permissions):
         return {"id": str(number), "name": "role", "permissions": str(permissions.value)}
 
@@ -63,7 +63,7 @@ def guild():
         "unavailable": False,
         "member_count": 4,
         "roles": [role(GUILD, EVERYONE), role(MODERATORS, rights(ADMIN))],
-        "members": [member(ME)],
+        "members": [member(ME) | {"joined_at": joined_at}],
         "channels": [channel(CHANNEL)],
         "threads": [channel(THREAD)],
     }

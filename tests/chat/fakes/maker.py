@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from PIL import Image
 
 from inference.errors import BadInput, Refused
-from inference.orders import Caption, Explanation, Meme, Origin, Rendered
+from inference.orders import Caption, Choice, Explanation, Meme, Origin, Rendered
 
 
 def picture(colour="red", format="PNG"):
@@ -28,6 +28,7 @@ class ScriptedMaker:
         self.orders = []
         self.explained = []
         self.description = "A cat on a sofa."
+        self.opening = "Joke"
         self.failure = None
         self.go = threading.Event()  # clear it to hold the models up
         self.go.set()
@@ -39,6 +40,17 @@ class ScriptedMaker:
         blocked = {RUDE} | rules.blocked_words
         return [SimpleNamespace(allowed=blocked.isdisjoint(text.split())) for text in texts]
 
+    def require(self, text, rules):
+        if not self.check([text], rules)[0].allowed:
+            raise Refused("I can't post that: it has a blocked word.")
+
+    def captions(self, order, count):
+        lines = (Caption(self.opening, f"number {number}") for number in itertools.count(1))
+        fresh = (line for line in lines if line.key not in order.avoid)
+        return [
+            Choice(line, Origin.RECALLED, "a cat", "v1") for line in itertools.islice(fresh, count)
+        ]
+
     def make(self, order):
         self.orders.append(order)
         assert self.go.wait(30)
@@ -46,10 +58,9 @@ class ScriptedMaker:
             raise self.failure
         if not order.picture.startswith((b"\x89PNG", b"GIF8")):
             raise BadInput("That is not a picture.")
-        if order.caption and not self.check([order.caption.text], order.rules)[0].allowed:
-            raise Refused("I can't post that: it has a blocked word.")
-        lines = (Caption("Joke", f"number {number}") for number in itertools.count(1))
-        caption = order.caption or next(line for line in lines if line.key not in order.avoid)
+        if order.caption:
+            self.require(order.caption.text, order.rules)
+        caption = order.caption or self.captions(order, 1)[0].caption
         if order.picture == CLIP:
             kind = order.target.animation_format
             data, mime = {"mp4": (MP4, "video/mp4"), "gif": (CLIP, "image/gif")}[kind]

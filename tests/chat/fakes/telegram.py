@@ -11,7 +11,7 @@ from collections import defaultdict
 from aiohttp import web
 from PIL import Image
 
-from tests.chat.fakes.common import ADMIN, ALICE, FakePlatform, Seen
+from tests.chat.fakes.common import ADMIN, ALICE, NAMES, FakePlatform, Seen
 
 TOKEN = "4242:a-token-for-the-fake_0123456789abcde"
 ME = {"id": 4242, "is_bot": True, "first_name": "Memes", "username": "TestMemeBot"}
@@ -32,7 +32,7 @@ class ApiError(Exception):
 
 
 def user(number):
-    return {"id": number, "is_bot": False, "first_name": "Someone"}
+    return {"id": number, "is_bot": False, "first_name": NAMES.get(number, "Someone")}
 
 
 def chat(number):
@@ -47,13 +47,14 @@ class FakeTelegram(FakePlatform):
         self.updates = []
         self.allowed_updates = []
         self.polling = False
+        self.token = TOKEN
         self.commands = []
         self.faults = defaultdict(list)  # method: errors to answer with first
         self.messages = {}
         self.topics = set()
         self.started = set()  # members who have opened a private chat
         self.bot_is_admin = False
-        self._open_presses = set()
+        self._open_presses = {}
         self._numbers = itertools.count(1)
         self._arrived = asyncio.Event()
 
@@ -95,13 +96,38 @@ class FakeTelegram(FakePlatform):
 
     def press(self, seen, data, who):
         query = {"id": str(next(self._numbers)), "from": user(who), "chat_instance": "1"}
-        self._open_presses.add(query["id"])
+        self._open_presses[query["id"]] = who
         return self.deliver(callback_query=query | {"message": seen.raw, "data": data})
 
     def react(self, place, message_id, reactions, **actor):
         change = {"chat": chat(place), "message_id": message_id, "date": int(time.time())}
         change |= {"old_reaction": [], "new_reaction": reactions, **actor}
         return self.deliver(message_reaction=change)
+
+    def vote(self, poll, option, who):
+        assert not poll.closed
+        poll.voters[who] = option
+        chosen = [] if option is None else [option]
+        answer = {"poll_id": poll.raw["poll"]["id"], "user": user(who), "option_ids": chosen}
+        if not poll.raw["poll"]["is_anonymous"]:
+            self.deliver(poll_answer=answer | {"option_persistent_ids": [f"p{n}" for n in chosen]})
+
+    def change_membership(self, old, new, place=GROUP):
+        def member(status):
+            rights = dict.fromkeys(ADMIN_RIGHTS, False) if status == "administrator" else {}
+            return (
+                {"status": status, "user": ME}
+                | rights
+                | ({"until_date": 0} if status == "kicked" else {})
+            )
+
+        change = {"chat": chat(place), "from": user(ADMIN), "date": int(time.time())}
+        change |= {"old_chat_member": member(old), "new_chat_member": member(new)}
+        return self.deliver(my_chat_member=change)
+
+    def revoke_token(self):
+        self.token = None
+        self._arrived.set()
 
     # The API
 
@@ -112,7 +138,7 @@ class FakeTelegram(FakePlatform):
     async def _call(self, request):
         method, form = request.match_info["method"], dict(await request.post())
         try:
-            if request.match_info["token"] != TOKEN:
+            if request.match_info["token"] != self.token:
                 raise ApiError("Unauthorized", 401)
             if self.faults[method]:
                 raise self.faults[method].pop(0)
@@ -194,12 +220,52 @@ class FakeTelegram(FakePlatform):
         media = self.file(data, width=int(form["width"]), height=int(form["height"]), duration=1)
         return self._post_file(form, "animation", data, media)
 
+    async def sendPoll(self, form):
+        options = [option["text"] for option in json.loads(form["options"])]
+        assert 1 <= len(form["question"]) <= 300 and 1 <= len(options) <= 12
+        assert all(1 <= len(option) <= 100 for option in options)
+        assert not form.keys() & {"open_period", "close_date"}, "a timed close sends no update"
+        if not self.may_poll:
+            raise ApiError("Bad Request: not enough rights to send polls to the chat")
+        message = self._post(form, "")
+        poll = self.seen[-1]
+        poll.text, poll.options = form["question"], options
+        message["poll"] = {"id": f"poll{poll.id}", "question": poll.text, "type": "regular"}
+        message["poll"] |= {
+            "is_anonymous": form.get("is_anonymous") != "false",
+            "members_only": False,
+        }
+        message["poll"] |= {"allows_multiple_answers": False, "allows_revoting": True}
+        self._tally(poll)
+        return message
+
+    async def stopPoll(self, form):
+        poll = self._own_message(form, "stop")
+        if poll.closed:
+            raise ApiError("Bad Request: poll has already been closed")
+        poll.closed = True
+        return self._tally(poll)
+
+    def _tally(self, poll):
+        votes = [option for option in poll.voters.values() if option is not None]
+        poll.raw["poll"] |= {"is_closed": poll.closed, "total_voter_count": len(votes)}
+        poll.raw["poll"]["options"] = [
+            {"persistent_id": f"p{number}", "text": text, "voter_count": votes.count(number)}
+            for number, text in enumerate(poll.options)
+        ]
+        return poll.raw["poll"]
+
     async def answerCallbackQuery(self, form):
         assert len(form.get("text", "")) <= 200
         if form["callback_query_id"] not in self._open_presses:
             raise ApiError("Bad Request: query is too old or query ID is invalid")
-        self._open_presses.remove(form["callback_query_id"])
-        self.seen.append(Seen(None, form.get("text", ""), private=True))
+        who = self._open_presses.pop(form["callback_query_id"])
+        if url := form.get("url"):
+            link = re.fullmatch(rf"https://t.me/{ME['username']}\?start=([\w-]{{1,64}})", url)
+            assert link, "a press may open only the bot itself"
+            self.forms[who] = link[1]
+        elif form.get("text"):
+            self.seen.append(Seen(None, form["text"], private=True))
         return True
 
     async def editMessageText(self, form):

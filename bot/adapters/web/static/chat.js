@@ -1,9 +1,10 @@
 // Sends what the member does to the bot, and applies the changes that come back.
 
-import { addMine, addTheirs, addWaiting, notice, redraw, remove } from "./messages.js";
+import { addMine, addTheirs, addWaiting, askSecretly, isMeme, notice, player, redraw, remove } from "./messages.js";
 
 const [text, style, files, veil] = ["text", "style", "files", "veil"].map((id) => document.getElementById(id));
 const originals = new Map(); // the bot keeps no pictures, so each meme's is sent again from here
+const memes = [];
 
 async function post(path, query, body) {
   try {
@@ -15,16 +16,20 @@ async function post(path, query, body) {
   }
 }
 
-async function ask(query, picture, slow) {
+async function ask(query, picture, slow, quiet) {
   const waiting = slow ? addWaiting() : null;
-  const changes = await post("/api/messages", { id: crypto.randomUUID(), ...query }, picture);
+  const changes = await post("/api/messages", { id: crypto.randomUUID(), player: player.value, ...query }, picture);
   waiting?.remove();
   for (const change of changes ?? []) {
     const message = document.getElementById(change.id);
     if (change.kind === "add") {
       addTheirs(change, { press, react });
-      if (change.file && change.buttons.length) originals.set(change.id, picture);
-    } else if (change.kind === "notice") {
+      if (picture && change.buttons.length) originals.set(change.id, picture);
+      if (picture && isMeme(change)) memes.push(change.id);
+    } else if (change.kind === "ask") {
+      const answer = await askSecretly(change.question);
+      if (answer) await ask({ text: `/${change.question.action} ${answer}`, subject: change.id, pressed: true });
+    } else if (change.kind === "notice" && !quiet) {
       notice(change.text);
     } else if (change.kind === "redraw" && message) {
       redraw(message, change, press);
@@ -35,14 +40,16 @@ async function ask(query, picture, slow) {
   }
 }
 
-function press(subject, button) {
+function press(subject, button, byClock) {
   const picture = button.slow ? originals.get(subject) : undefined;
-  return ask({ text: button.data, subject, pressed: true }, picture, button.slow);
+  return ask({ text: button.data, subject, pressed: true }, picture, button.slow, byClock);
 }
 
 function react(message, emojis) {
-  return post("/api/reactions", [["message", message], ...emojis.map((emoji) => ["emoji", emoji])]);
+  return post("/api/reactions", [["message", message], ["player", player.value], ...emojis.map((emoji) => ["emoji", emoji])]);
 }
+
+const lastMeme = () => memes.findLast((id) => originals.has(id));
 
 function styled(typed) {
   const words = typed.replace(/^\/meme(\s+|$)/i, "");
@@ -51,7 +58,8 @@ function styled(typed) {
 
 // Typed words go with the last meme's picture, as a reply to that meme would.
 function sendText(typed) {
-  const [subject, picture] = [...originals].at(-1) ?? [];
+  const subject = lastMeme();
+  const picture = originals.get(subject);
   addMine(typed);
   return ask({ text: styled(typed), ...(subject && { subject }) }, picture, true);
 }
@@ -70,18 +78,26 @@ function takeText() {
   return typed;
 }
 
+// Words that have no picture yet stay in the box, and go with the one that is picked.
+function lacksPicture(typed) {
+  return !lastMeme() && !/^\/(?!(meme|poll|battle|describe)\b)/i.test(typed);
+}
+
 document.getElementById("composer").onsubmit = (event) => {
   event.preventDefault();
-  // Words that have no picture yet stay in the box, and go with the one that is picked.
-  const isCommand = /^\/(?!meme\b)/i.test(text.value.trim());
-  if (!isCommand && !originals.size) files.click();
+  if (lacksPicture(text.value.trim())) files.click();
   else sendText(takeText() || "/meme");
 };
 
 document.addEventListener("click", ({ target }) => {
   const { pick, send, type } = target.closest("button")?.dataset ?? {};
   if (pick !== undefined) files.click();
-  if (send) sendText(send);
+  if (send && lacksPicture(send)) {
+    text.value = send;
+    files.click();
+  } else if (send) {
+    sendText(send);
+  }
   if (type) {
     text.value = type;
     text.focus();

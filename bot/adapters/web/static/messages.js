@@ -1,13 +1,27 @@
-// Draws the conversation. Text only ever goes in as text, never as HTML.
+// Draws the conversation.
+
+import { element } from "./elements.js";
 
 const EMOJI = { "🤣": "Hilarious", "❤️": "Love it", "🔥": "Fire", "🥱": "Boring", "👎": "Thumbs down" };
 const log = document.getElementById("log");
+const RETRY_SECONDS = 15;
 let noticeTimer;
 
-function element(tag, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.filter(Boolean));
-  return node;
+export const player = document.getElementById("player");
+export const isMeme = (change) => change.buttons.flat().some((button) => button.data.startsWith("/funny "));
+
+export function askSecretly(question) {
+  const dialog = document.getElementById("question");
+  const box = Object.assign(dialog.querySelector("input"), { placeholder: question.hint, maxLength: question.max_chars });
+  document.getElementById("asked").textContent = question.title;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      resolve(dialog.returnValue === "send" ? box.value : null);
+      box.value = "";
+    };
+  });
 }
 
 function append(node) {
@@ -52,10 +66,11 @@ export function addTheirs(change, { press, react }) {
   if (reported) message.append(element("img", { className: "quote", src: reported.src, alt: reported.alt }));
   if (change.text) message.append(element("p", {}, change.text));
   if (change.buttons.length) message.append(element("div", { className: "buttons" }));
-  if (picture && change.buttons.length) {
+  if (picture && isMeme(change)) {
     message.append(reactionsFor(change, picture.src, react));
   }
   message.classList.toggle("pictured", Boolean(picture));
+  message.classList.toggle("meme", isMeme(change));
   redraw(message, change, press);
   return append(message);
 }
@@ -64,13 +79,23 @@ export function redraw(message, change, press) {
   if (change.text) message.querySelector("p").textContent = change.text;
   const holder = message.querySelector(".buttons");
   const focused = [...message.querySelectorAll("button")].indexOf(document.activeElement);
-  const buttonFor = (button) => element("button", { onclick: () => press(change.id, button) }, button.label);
+  const buttonFor = (button) => {
+    const node = element("button", { onclick: () => press(change.id, button) }, button.label);
+    // A game's clock. It tries again while the bot is away or busy, until the button is gone.
+    const whenDue = async () => {
+      if (!node.isConnected) return;
+      await press(change.id, button, true);
+      setTimeout(whenDue, RETRY_SECONDS * 1000);
+    };
+    if (button.dueIn) setTimeout(whenDue, (button.dueIn + 1) * 1000);
+    return node;
+  };
   holder?.replaceChildren(...change.buttons.map((row) => element("div", {}, ...row.map(buttonFor))));
   message.querySelectorAll("button")[focused]?.focus();
 }
 
 export function remove(message) {
-  const source = message.querySelector("img").src;
+  const source = message.querySelector("img")?.src;
   if (message.contains(document.activeElement)) document.getElementById("text").focus();
   for (const image of log.querySelectorAll(".quote")) {
     if (image.src === source) image.closest("article").remove();
@@ -86,15 +111,19 @@ function pictureOf({ base64, type, width, height, alt }) {
 
 function reactionsFor(change, source, react) {
   const row = element("div", { className: "reactions", role: "group", ariaLabel: "Reactions" });
-  let chosen = [];
+  const choices = new Map(); // by player
+  const who = () => player.value.trim().toLowerCase();
   let sending = Promise.resolve(); // in order, because each request carries the whole set
   for (const [emoji, name] of Object.entries(EMOJI)) {
     const button = element("button", { ariaLabel: name, title: name, ariaPressed: "false" }, emoji);
     const toggle = async () => {
+      const [name, chosen] = [who(), choices.get(who()) ?? []];
       const wanted = chosen.includes(emoji) ? chosen.filter((other) => other !== emoji) : [...chosen, emoji];
-      if (await react(change.id, wanted)) chosen = wanted;
-      button.ariaPressed = String(chosen.includes(emoji));
+      if (await react(change.id, wanted)) choices.set(name, wanted);
+      showChoice();
     };
+    const showChoice = () => (button.ariaPressed = String(Boolean(choices.get(who())?.includes(emoji))));
+    player.addEventListener("input", showChoice);
     button.onclick = () => (sending = sending.then(toggle));
     row.append(button);
   }
