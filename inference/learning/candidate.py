@@ -16,6 +16,7 @@ from inference.learning.votes import capped, split
 from inference.orders import Reception
 
 Progress = Callable[[str, float], None]  # a stage, and the share of the whole job that is done
+STRENGTHS = (1.0, 0.5)  # a taste that fails the checks in full may pass them halved
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,18 @@ def train_candidate(
     shutil.copytree(base, out, ignore=shutil.ignore_patterns("__*"), copy_function=shutil.copyfile)
     out.chmod(0o700)  # an installed package may be read-only
     decoder.save(out / FILE)
-    save_appeal(out, appeal)
 
     progress("Checking the new model", 0.75)
-    candidate = Writer(out)
-    scores = held_out.scores(candidate)
-    accuracy = held_out.accuracy(scores)
-    if not (accuracy > to_beat and held_out.clearly_better(scores, base_scores)):
-        return Trial(False, accuracy, to_beat)
-    gate = Gate()
-    failed = observe(candidate, gate).failed_checks(observe(writer, gate))
-    return Trial(True, accuracy, to_beat, tuple(failed))
+    gate, trial = Gate(), Trial(False, None, to_beat)
+    usual = observe(writer, gate)
+    for strength in STRENGTHS:
+        save_appeal(out, strength * appeal)
+        candidate = Writer(out)
+        scores = held_out.scores(candidate)
+        accuracy = held_out.accuracy(scores)
+        if not (accuracy > to_beat and held_out.clearly_better(scores, base_scores)):
+            return trial if trial.failed_checks else Trial(False, accuracy, to_beat)
+        trial = Trial(True, accuracy, to_beat, tuple(observe(candidate, gate).failed_checks(usual)))
+        if not trial.failed_checks:
+            break
+    return trial

@@ -18,7 +18,7 @@ from inference.learning.tuning import corpus_example, likelihood
 PICTURES, WILD_PICTURES = 120, 30
 RUNNERS_UP = 3
 # These make the nearest scenes about as close to one another as they are for real photos.
-BLENDED_SCENES, SUBJECT_STRENGTH, CLUTTER = 6, 0.14, 0.015
+BLENDED_SCENES, SUBJECT_STRENGTH, CLUTTER = 3, 0.25, 0.015
 RECITED_LINES = 256
 
 FIT_LOSS = 0.5  # in SigLIP's logits

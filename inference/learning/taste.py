@@ -22,12 +22,13 @@ MIN_VOTES = 5
 # A favourite's effect on liking, in standard deviations, before any votes are in.
 EFFECT, EFFECT_SPREAD = 1.0, 0.5
 FAVOURITE_ODDS = (4.0, 0.2)  # that a chat has a first favourite, and a second
-MAX_BONUS = 4.0  # in the ranker's logits
-MAX_GAIN = 40.0  # logits for each unit of expected liking, while no theme stands out
-FULL_BONUS_SHARE = 0.02
+MAX_BONUS = 3.0  # in the ranker's logits
+MAX_GAIN = 30.0  # logits for each unit of expected liking, while no theme stands out
+FULL_BONUS_SHARE, FULL_BONUS_EFFECT = 0.02, 0.8
 SAMPLED_LINES = 1000
 FIT_MARGIN = 4.0  # how far a favoured line's scene may be behind the picture's nearest
 LONGEST_RUN = 4  # after this many posts in a row a theme sits one out
+IN_THEME = 0.4
 ECHO_POSTS, ECHO = 20, 0.65  # a line this close to a recent one gets no bonus
 
 
@@ -51,31 +52,35 @@ class Taste:
             return 0.0
         posted = torch.tensor([positions[post.caption.line] for post in posts])
         seen = self._themes[posted].float()
-        effects = _expected_effects(seen, Evidence.of(posts))
-        if len(posts) >= LONGEST_RUN:
-            effects *= 1 - seen[-LONGEST_RUN:].amin(0)
-
+        chances, sizes = _favourites(seen, Evidence.of(posts))
+        effects = (chances * sizes).sum(0)
+        # The themes in doubt are tried in earnest, but a slight preference earns a slight bonus.
+        size = float((chances * sizes.abs()).sum() / chances.sum().clamp(min=1e-9))
+        ceiling = MAX_BONUS * min(1, size / FULL_BONUS_EFFECT)
         levels = torch.tensor([0.5, 1 - FULL_BONUS_SHARE])
         usual, best = (self._sample @ effects).quantile(levels).tolist()
-        gain = MAX_BONUS / max(best - usual, MAX_BONUS / MAX_GAIN)
-        favour = (gain * (self._themes[lines].float() @ effects - usual)).clamp(0, MAX_BONUS)
+        gain = ceiling / max(best - usual, MAX_BONUS / MAX_GAIN)
+        if len(posts) >= LONGEST_RUN:
+            effects *= seen[-LONGEST_RUN:].amin(0) < IN_THEME
+        favour = gain * (self._themes[lines].float() @ effects)
+        favour = (favour - favour.min()).clamp(max=ceiling)
         vectors = self._writer.repertoire.line_vectors
         echoes = normalize(vectors[lines]) @ normalize(vectors[posted[-ECHO_POSTS:]]).T
         return torch.zeros(len(vectors)).index_put((lines,), favour * (echoes.amax(1) < ECHO))
 
 
-def _expected_effects(themes: Tensor, evidence: Evidence) -> Tensor:
-    """The posterior mean of each theme's effect. Each favourite explains what the last left."""
+def _favourites(themes: Tensor, evidence: Evidence) -> tuple[Tensor, Tensor]:
+    """For each favourite, the chance that it is each theme, and that theme's effect if so."""
     liking, weights = (torch.tensor(a).float() for a in (evidence.liking, evidence.weights))
     themes = themes - weights @ themes / weights.sum()
     precision = weights @ themes.square() + EFFECT_SPREAD**-2
-    effects = torch.zeros(themes.shape[1])
-    for odds in FAVOURITE_ODDS:
-        unexplained = liking - themes @ effects
-        sizes = ((weights * unexplained) @ themes + EFFECT * EFFECT_SPREAD**-2) / precision
-        fit = sizes.square() * precision - (EFFECT / EFFECT_SPREAD) ** 2
+    chances, sizes = torch.zeros(2, len(FAVOURITE_ODDS), themes.shape[1])
+    no_favourite = torch.zeros(1)
+    for rank, odds in enumerate(FAVOURITE_ODDS):
+        unexplained = liking - themes @ (chances * sizes).sum(0)
+        sizes[rank] = ((weights * unexplained) @ themes + EFFECT * EFFECT_SPREAD**-2) / precision
+        fit = sizes[rank].square() * precision - (EFFECT / EFFECT_SPREAD) ** 2
         log_bayes_factors = (fit - (precision * EFFECT_SPREAD**2).log()) / 2
-        log_odds = log_bayes_factors + math.log(odds / len(effects))
-        no_favourite = torch.zeros(1)
-        effects += torch.cat([no_favourite, log_odds]).softmax(0)[1:] * sizes
-    return effects
+        log_odds = log_bayes_factors + math.log(odds / themes.shape[1])
+        chances[rank] = torch.cat([no_favourite, log_odds]).softmax(0)[1:]
+    return chances, sizes

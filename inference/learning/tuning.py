@@ -20,7 +20,7 @@ MAX_VOTED = 4000  # those with the most votes; the ranker's appeal has seen them
 REPLAYED = 0.5
 MIN_LESSON = 1000
 BATCH = 48
-LEARNING_RATE = 1e-4
+LEARNING_RATE = 4e-4
 # What reads the picture stays as it is, since no picture is kept to learn from.
 TUNED = ("follower.", "speaker.", "out.", "word_bias")
 
