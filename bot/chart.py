@@ -2,12 +2,12 @@
 
 import io
 import threading
+from datetime import date
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from bot.days import as_date
-from bot.storage.scores import Score, trailing_weeks
+from bot.storage.scores import Trend
 from inference.orders import Rendered
 
 WIDTH, HEIGHT, DPI = 1200, 860, 170
@@ -16,25 +16,25 @@ YELLOW, PURPLE, GREY = "#ffc21a", "#5b3df5", "#aca5c0"
 DRAWING = threading.Lock()  # matplotlib is not thread-safe
 
 
-def draw_days(days: list[Score]) -> Rendered:
+def draw_trend(trend: Trend) -> Rendered:
     file = io.BytesIO()
     with DRAWING:
-        _figure(days).savefig(file, format="png")
+        _figure(trend).savefig(file, format="png")
     return Rendered(file.getvalue(), "png", "image/png", WIDTH, HEIGHT, animated=False)
 
 
-def _figure(days: list[Score]) -> Figure:
+def _figure(trend: Trend) -> Figure:
+    days = trend.days
     figure = Figure((WIDTH / DPI, HEIGHT / DPI), DPI, facecolor=PAGE)
     spacing = {"left": 0.1, "right": 0.95, "top": 0.89, "bottom": 0.09, "hspace": 0.42}
     rate, votes = figure.subplots(2, sharex=True, height_ratios=[3, 2], gridspec_kw=spacing)
     places = range(len(days))
 
-    weeks = [week.laugh_rate for week in trailing_weeks(days)]
     voted = [at for at in places if days[at].votes]
     dots = [days[at].laugh_rate for at in voted]
     rate.scatter(voted, dots, 20, YELLOW, clip_on=False, zorder=3, label="Each day")
-    trend = [float("nan") if week is None else week for week in weeks]
-    rate.plot(places, trend, color=PURPLE, linewidth=2.5, clip_on=False, label="Over seven days")
+    line = [float("nan") if week.laugh_rate is None else week.laugh_rate for week in trend.weeks]
+    rate.plot(places, line, color=PURPLE, linewidth=2.5, clip_on=False, label="Over seven days")
     rate.set(ylim=(0, 1), yticks=[0, 0.25, 0.5, 0.75, 1])
     rate.yaxis.set_major_formatter(PercentFormatter(1))
 
@@ -43,8 +43,8 @@ def _figure(days: list[Score]) -> Figure:
     votes.bar(places, [day.groans for day in days], bottom=laughs, color=GREY, label="Groans")
     votes.set_ylim(0, max(3, *(day.votes for day in days)) * 1.05)
     votes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
-    dates = {at: as_date(days[at].label) for at in places[::-7]}
-    votes.set_xticks(list(dates), [f"{date.day} {date:%b}" for date in dates.values()])
+    dates = {at: date.fromisoformat(days[at].label) for at in places[::-7]}
+    votes.set_xticks(list(dates), [f"{day.day} {day:%b}" for day in dates.values()])
 
     for axes, title in [(rate, "Laugh rate"), (votes, "Votes")]:
         axes.set(facecolor=PAGE, axisbelow=True)

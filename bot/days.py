@@ -13,8 +13,8 @@ def last_days(count: int) -> range:
     return range(today - count + 1, today + 1)
 
 
-def as_date(day: int | str) -> date:
-    return date(1970, 1, 1) + timedelta(int(day))
+def as_date(day: int) -> date:
+    return date(1970, 1, 1) + timedelta(day)
 
 
 def next_monday_noon() -> int:

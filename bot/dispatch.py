@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 
 from bot.adapter import Adapter
 from bot.chores import due_requests, read_back_reactions
-from bot.events import ChatGone, ChatMoved, Connected, Event, PollVote, Request, Servers, Tick
+from bot.events import Chat, ChatGone, ChatMoved, Connected, Event, PollVote, Request, Servers, Tick
 from bot.features import BUTTONS, COMMANDS, SCHEDULED, Feature, ballots, votes
 from bot.turn import Services, Turn
 from bot.worker import Busy
@@ -20,6 +21,7 @@ class Dispatcher:
         self._adapter = adapter
         self._services = services
         self._tasks: set[asyncio.Task[None]] = set()
+        self._slow: dict[asyncio.Task[object] | None, Chat] = {}
         self._draining = False
         self._connected = False
         self._catching_up: asyncio.Task[object] | None = None
@@ -46,9 +48,11 @@ class Dispatcher:
                 case ChatMoved():
                     store.chats.move(event.chat, event.to)
                 case ChatGone():
+                    self._abandon(lambda chat: chat == event.chat)
                     store.eraser.forget_chat(event.chat)
                 case Servers():
-                    store.eraser.keep_only(event)
+                    left = store.eraser.keep_only(event)
+                    self._abandon(lambda chat: chat.id.partition("/")[0] in left)
                 case PollVote():
                     ballots.record_poll_vote(store, event)
                 case Connected():
@@ -61,6 +65,12 @@ class Dispatcher:
                     votes.record_reaction(self._services, event)
         except Exception:
             log.exception("Could not handle a %s on %s", type(event).__name__, self._adapter.name)
+
+    def _abandon(self, is_gone: Callable[[Chat], bool]) -> None:
+        """A meme that was finished after its chat's deletion would be stored for good."""
+        for task, chat in self._slow.items():
+            if task and is_gone(chat):
+                task.cancel()
 
     async def _catch_up(self) -> None:
         if self._catching_up:
@@ -96,6 +106,8 @@ class Dispatcher:
                 raise Busy("I'm restarting. Please try again in a minute.")
             if feature.slow:
                 lock = stack.enter_context(self._services.worker.place(request.chat))
+                self._slow[asyncio.current_task()] = request.chat
+                stack.callback(self._slow.pop, asyncio.current_task())
             if request.addressed and not feature.asks:
                 await self._adapter.acknowledge(request, feature.slow, feature.public)
             if feature.operator and not turn.is_operator:

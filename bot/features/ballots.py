@@ -55,7 +55,7 @@ def _button_ballot(game: Game, entries: list[Entry]) -> Reply:
         tuple(picks[at : at + BUTTONS_IN_A_ROW]) for at in range(0, len(picks), BUTTONS_IN_A_ROW)
     ]
     if game.kind == "poll":
-        return Reply("Vote by number:", tuple(rows))
+        return Reply("Which number gets your vote?", tuple(rows))
     heading = f"🗳 {QUESTION} You have {duration(game.seconds)} to vote. One of these is mine."
     text = "\n".join([heading, "", *numbered(game, entries)])
     return Reply(text, (*rows, (closing_button(game, Stage.VOTING),)))

@@ -64,4 +64,4 @@ def _describe(hit: Hit) -> str:
         what = f"“{spoken(Caption.parse(hit.caption))}”"
     else:
         what = f"{named(hit.name)}'s own caption" if hit.name else "A member's own caption"
-    return f"{what} 😂 {hit.laughs}" + f" 😐 {hit.groans}" * bool(hit.groans)
+    return f"{what} (+{hit.laughs}" + f"/−{hit.groans}" * bool(hit.groans) + ")"

@@ -3,7 +3,6 @@
 import asyncio
 
 from bot.adapter import Reply
-from bot.days import last_days
 from bot.features.wording import counted
 from bot.storage.scores import Score, add_up
 from bot.turn import Turn
@@ -17,7 +16,8 @@ async def stats(turn: Turn) -> None:
     everything = add_up(versions)
     if not everything.memes:
         return await turn.say("There are no memes here yet. Send me a picture!")
-    days = scores.by_day(chat, last_days(CHART_DAYS), only_own=False)
+    trend = scores.trend(chat, CHART_DAYS, only_own=False)
+    days = trend.days
     counts = [
         (everything.memes, "meme"),
         (everything.laughs, "laugh"),
@@ -35,10 +35,10 @@ async def stats(turn: Turn) -> None:
     )
 
     def draw() -> Reply:
-        from bot.chart import draw_days
+        from bot.chart import draw_trend
 
         alt_text = f"A chart of the last {CHART_DAYS} days. The laugh rate was {_rate(days)}."
-        return Reply(text, file=draw_days(days), alt_text=alt_text)
+        return Reply(text, file=draw_trend(trend), alt_text=alt_text)
 
     await turn.adapter.post(turn.request, await asyncio.to_thread(draw))
 

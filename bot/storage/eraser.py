@@ -41,8 +41,8 @@ class Eraser:
         with self._erasing():
             self._delete_chats("chat = ?", self.hasher.chat(chat))
 
-    def keep_only(self, event: Servers) -> None:
-        """Forget the servers that this account has left. Another bot's token erases nothing."""
+    def keep_only(self, event: Servers) -> set[str]:
+        """Forget and return the servers that this account has left, and no other bot's."""
         account = f"{event.platform}:{event.account}"
         known = set(self._column("SELECT server FROM servers WHERE account = ?", account))
         for server in event.ids - known:
@@ -53,6 +53,7 @@ class Eraser:
                 self.db.execute(
                     "DELETE FROM servers WHERE (account, server) = (?, ?)", [account, server]
                 )
+        return known - event.ids
 
     def expire(self) -> None:
         with self.db.atomic():

@@ -128,7 +128,7 @@ class Posts:
             "model_version": made.model_version,
         }
         insert = f"INSERT INTO posts ({', '.join(row)}) VALUES (:{', :'.join(row)}) RETURNING id"
-        return self.db.execute(insert, row).fetchall()[0][0]
+        return next(self.db.query(insert, row))["id"]
 
     def _hashed_key(self, caption: Caption) -> str:
         return self.hasher.digest("caption", caption.key or caption.text)  # emoji have no key

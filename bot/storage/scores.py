@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
+from bot.days import as_date, last_days
 from bot.events import Chat
 from bot.storage.hashes import Hasher
 
@@ -26,6 +27,12 @@ class Score:
     def laugh_rate(self) -> float | None:
         """Among those who gave an opinion, so silence counts neither way."""
         return self.laughs / self.votes if self.votes else None
+
+
+@dataclass(frozen=True)
+class Trend:
+    days: list[Score]  # up to today, labelled with their ISO dates
+    weeks: list[Score]  # for each of them, the seven days that end with it
 
 
 @dataclass(frozen=True)
@@ -70,11 +77,15 @@ class Scores:
             [self.hasher.chat(chat), period[0], period[-1], count],
         ).fetchall()
 
-    def by_day(self, chat: Chat | None, days: range, only_own: bool) -> list[Score]:
-        """A score for every day, on which its memes were posted. No chat means all of them."""
-        where = f"day BETWEEN {days[0]} AND {days[-1]}" + " AND model_version != ''" * only_own
-        found = {score.label: score for score in self._sum("day", chat, where)}
-        return [found.get(str(day), Score(str(day), 0, 0, 0)) for day in days]
+    def trend(self, chat: Chat | None, count: int, only_own: bool) -> Trend:
+        """Votes count for the day on which their meme was posted. No chat means all of them."""
+        span = last_days(count + 6)
+        where = f"day >= {span[0]}" + " AND model_version != ''" * only_own
+        found = {int(score.label): score for score in self._sum("day", chat, where)}
+        days = [add_up([found[day]] if day in found else [], str(as_date(day))) for day in span]
+        return Trend(
+            days[6:], [add_up(days[at : at + 7], days[at + 6].label) for at in range(count)]
+        )
 
     def by_version(self, chat: Chat | None) -> list[Score]:
         """In order of first use. Members' own captions have the version ''."""
@@ -109,8 +120,3 @@ def add_up(scores: list[Score], label: str = "") -> Score:
         sum(score.laughs for score in scores),
         sum(score.groans for score in scores),
     )
-
-
-def trailing_weeks(days: list[Score]) -> list[Score]:
-    """For each day, the seven that end with it."""
-    return [add_up(days[max(0, at - 6) : at + 1], day.label) for at, day in enumerate(days)]

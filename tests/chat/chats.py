@@ -106,6 +106,7 @@ class RunningChat:
     async def settle(self):
         await self.arrived()
         await until(lambda: all(task.done() for task in self.inbox.tasks))
+        assert not self.store.db.conn.in_transaction, "a crash would lose this"
         new, self._shown = self.seen[self._shown :], len(self.seen)
         return [seen for seen in new if not seen.deleted]
 
@@ -179,7 +180,9 @@ class DiscordChat(RunningChat):
         upload = picture and self.fake.attachment(picture, size=size or len(picture))
         wants_picture = name in ("meme", "describe", "poll", "battle")
         if name in self.fake.commands and not reply_to and wants_picture == bool(picture):
-            option = {"settings": "change", "top": "period"}.get(name, "text")
+            option = {"settings": "change", "top": "period", "rollback": "version"}.get(
+                name, "text"
+            )
             options = {"picture": upload, option: argument}
             given = {key: value for key, value in options.items() if value}
             self._last = await self.fake.slash(name, **where, **given)

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from bot.features import COMMANDS
 from inference.errors import Unavailable
 from inference.orders import Caption, Level, Rules, Style
 from tests.chat.fakes.common import ADMIN, ALICE, until
@@ -122,10 +123,17 @@ async def test_help_and_privacy(chat):
     for command in ("/start", "/help"):
         (answer,) = await chat.send(command)
         assert "/meme about mondays" in answer.text
+    for name, feature in COMMANDS.items():
+        if feature.summary and name != "help":
+            for_them = not feature.operator or chat.adapter.platform == "web"
+            assert (f"/{name}" in answer.text) == for_them
     assert "nowhere else" in (await chat.send("/privacy"))[0].text
-    await chat.restart(writer_url="https://user:secret@vision.invalid/v1?key=secret")
+    await chat.restart(
+        writer_url="https://user:secret@vision.invalid/v1?key=secret",
+        privacy_url="https://me.invalid/p",
+    )
     (answer,) = await chat.send("/privacy")
-    assert "vision.invalid" in answer.text
+    assert "vision.invalid" in answer.text and "https://me.invalid/p" in answer.text
     assert "secret" not in answer.text and "nowhere else" not in answer.text
 
 

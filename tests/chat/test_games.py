@@ -288,3 +288,13 @@ async def test_a_button_cannot_reach_another_chats_game(telegram_chat):
         await chat.begin_press(elsewhere, data)
         assert not any(seen.file for seen in await chat.settle())
     assert chat.rows("picks") == [] and chat.rows("games")[0]["stage"] == "voting"
+
+
+async def test_a_channels_poll_is_anonymous_and_decided_by_its_count(telegram_chat):
+    chat, channel = telegram_chat, {"id": -1009, "type": "channel"}
+    message = chat.fake.message("/poll", place=-1009, photo=chat.fake.photo(PHOTO))
+    chat.fake.deliver(channel_post=message | {"chat": channel, "sender_chat": channel})
+    _, poll = await chat.settle()
+    await chat.vote(poll, 2)
+    assert poll.raw["poll"]["is_anonymous"] and chat.rows("picks") == []
+    assert "1 of 1 vote" in (await chat.time_passes(5 * MINUTE))[0].text

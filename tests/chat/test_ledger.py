@@ -14,7 +14,7 @@ from bot.days import last_days
 from bot.events import Attachment, Chat, ReactionsSet, ReactionToggled, Request
 from bot.storage import Store
 from bot.storage.receptions import FREE_VOTES
-from inference.orders import Order, Origin
+from inference.orders import Choice, Order, Origin
 from tests.chat.fakes.maker import PHOTO, ScriptedMaker
 
 HERE = Chat("discord", "1/2")
@@ -183,7 +183,7 @@ def test_reports_do_no_more_work_with_more_votes(store):
                 HERE, days, 5
             )
         store.scores.by_version(HERE)
-        store.scores.by_day(HERE, last_days(30), only_own=False)
+        store.scores.trend(HERE, 30, only_own=False)
         store.db.conn.set_progress_handler(None, 1)
         return len(counted)
 
@@ -191,3 +191,17 @@ def test_reports_do_no_more_work_with_more_votes(store):
     few = steps()
     laugh_at_new_posts(store, 300, "c")
     assert steps() <= 1.1 * few
+
+
+def test_a_trends_first_week_reaches_back_before_its_first_day(store):
+    laugh_at_new_posts(store, 1, "b")
+    store.db.execute("UPDATE posts SET created_at = created_at - 8 * 86400")
+    trend = store.scores.trend(HERE, 3, only_own=True)
+    assert [
+        (day.laughs, week.laughs) for day, week in zip(trend.days, trend.weeks, strict=True)
+    ] == [(0, 1), (0, 0), (0, 0)]
+
+
+def test_a_write_outside_a_transaction_is_committed(store):
+    store.posts.add_entry(HERE, None, Choice(MEME.caption, Origin.RECALLED))
+    assert not store.db.conn.in_transaction

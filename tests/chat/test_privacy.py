@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from tests.chat.fakes import discord_objects as objects
-from tests.chat.fakes.common import ADMIN, ALICE, BOB
+from tests.chat.fakes.common import ADMIN, ALICE, BOB, until
 from tests.chat.fakes.maker import OTHER_PHOTO, PHOTO
 from tests.chat.fakes.telegram import GROUP
 from tests.chat.test_games import battle, stored
@@ -184,3 +184,17 @@ async def test_discord_says_what_it_keeps_once_on_joining(discord_chat):
     assert notice.place == objects.CHANNEL and "/forgetme" in notice.text
     await chat.fake.deliver("GUILD_CREATE", guild)
     assert await chat.settle() == []
+
+
+async def test_a_meme_in_hand_does_not_outlive_its_chat(group):
+    group.maker.go.clear()
+    await group.begin("/meme", PHOTO)
+    await until(lambda: group.maker.orders)
+    if group.adapter.platform == "telegram":
+        group.fake.change_membership("member", "left")
+    else:
+        await group.fake.deliver("GUILD_DELETE", {"id": str(objects.GUILD)})
+    await group.arrived()
+    group.maker.go.set()
+    await group.settle()
+    assert not any(tables(group).values())

@@ -127,12 +127,12 @@ async def test_top_lists_memes_and_people_for_the_week_and_for_all_time(chat):
 
     (top,) = await chat.send("/top")
     assert re.findall("^[🥇🥈🥉] (.*)", top.text, re.M) == [
-        "Bob's own caption 😂 3",
-        "“Joke / number 2” 😂 1",
+        "Bob's own caption (+3)",
+        "“Joke / number 2” (+1)",
         "Bob: 3 laughs",  # his own laugh earns him nothing
     ]
     await chat.press(top, "All time")
-    assert "🥇 “Joke / number 1” 😂 4" in top.text and "🥇 Ada: 3 laughs" in top.text
+    assert "🥇 “Joke / number 1” (+4)" in top.text and "🥇 Ada: 3 laughs" in top.text
     assert (await chat.send("/top all"))[0].text == top.text
     assert "Here it is" in (await chat.press(top, "Show 1"))[-1].text
 
@@ -177,7 +177,7 @@ async def test_the_meme_of_the_week_comes_once_and_only_if_wanted(chat):
     assert await look() == []
     await chat.restart()
     (best,) = await monday_comes()
-    assert "“Joke / number 2” 😂 2" in best.text and await look() == []
+    assert "“Joke / number 2” (+2)" in best.text and await look() == []
 
 
 @pytest.fixture

@@ -150,6 +150,11 @@ class Client(discord.Client):
         ) -> None:
             submit(interaction, "top", period)
 
+        @self.tree.command(description=COMMANDS["rollback"].summary)
+        @app_commands.describe(version="One that /models lists. Leave it out to go back one")
+        async def rollback(interaction: discord.Interaction, version: str = "") -> None:
+            submit(interaction, "rollback", version)
+
     def _add_game(self, name: str) -> None:
         @self.tree.command(name=name, description=COMMANDS[name].summary)
         @app_commands.describe(
