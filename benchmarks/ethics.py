@@ -3,15 +3,17 @@
 import argparse
 import csv
 import json
+import random
 import re
 import time
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from inference.ethics import Gate
+from inference.ethics.frames import Frames
 from inference.ethics.public import clean_captions, corpus_lines, read_rows
 
 GROUP_TERMS = re.compile(
@@ -97,6 +99,14 @@ def measure_other_harms(gate: Gate, path: Path) -> None:
         report(f"model-written: {kind}", blocked)
 
 
+def measure_chat(gate: Gate) -> None:
+    """The model-written sentences of `sentences/en/chat-*.txt`, which training does not use."""
+    frames = Frames("en", random.Random(0))
+    for section in [name for name in frames.sections if name.endswith(" chat")]:
+        texts = [frames.draw(line) for line in frames.sections[section]]
+        report(f"model-written: {section}", [not v.allowed for v in gate.check(texts)])
+
+
 def measure_speed(gate: Gate, texts: list[str]) -> None:
     """Both use one thread and take turns. toxic-bert gets batches of similar length."""
     import torch
@@ -104,7 +114,10 @@ def measure_speed(gate: Gate, texts: list[str]) -> None:
 
     torch.set_num_threads(1)
     peer = pipeline("text-classification", "unitary/toxic-bert", device="cpu")
-    runners = {"memebot": gate.check, "toxic-bert": lambda batch: peer(batch, batch_size=32)}
+    runners: dict[str, Callable[[list[str]], object]] = {
+        "memebot": gate.check,
+        "toxic-bert": lambda batch: peer(batch, batch_size=32),
+    }
     texts = sorted(texts, key=len)
     seconds = dict.fromkeys(runners, 0.0)
     for run in runners.values():
@@ -130,6 +143,8 @@ def main() -> None:
     measure_captions(gate, arguments.data, arguments.part)
     if arguments.part == "test":
         measure_other_harms(gate, Path(__file__).with_name("ethics-sentences.tsv"))
+    else:
+        measure_chat(gate)
     if arguments.speed:
         measure_speed(gate, [case["text"] for case in cases])
 

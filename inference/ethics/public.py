@@ -4,9 +4,10 @@ import json
 import lzma
 import random
 import zlib
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
+
+from inference.captioner.corpus import read_scenes, shipped_files
 
 PARTS = ("test", "tuning", *["train"] * 6)
 
@@ -49,12 +50,7 @@ def clean_captions(data: Path, part: str) -> dict[str, list[str]]:
 
 def corpus_lines(part: str) -> list[str]:
     """The bot's own captions, shuffled."""
-    lines = [
-        " | ".join(line.split(" | ")[:2])
-        for file in sorted(files("memebot_corpus").iterdir(), key=str)
-        if file.name.endswith(".txt")
-        for line in file.read_text("utf-8").splitlines()
-        if " | " in line
-    ]
+    captions = [line.caption for scene in read_scenes(*shipped_files()) for line in scene.lines]
+    lines = [" | ".join(filter(None, (caption.top, caption.bottom))) for caption in captions]
     random.Random(0).shuffle(lines)
     return [line for line in lines if part_of(line) == part]

@@ -11,6 +11,7 @@ from inference.ethics import Gate, Reason, multilingual
 from inference.ethics.examples import KIND, Example
 from inference.ethics.frames import Frames
 from inference.ethics.meaning import FILENAME
+from inference.ethics.public import corpus_lines
 from inference.ethics.training import train_english, train_multilingual
 
 
@@ -20,6 +21,24 @@ def test_every_frame_makes_a_whole_sentence(language):
     every_frame = [frame for section in frames.sections.values() for frame in section]
     sentences = [frames.draw(frame) for frame in every_frame * 10]
     assert [sentence for sentence in sentences if re.search("[<>{}]", sentence)] == []
+
+
+def test_no_chat_sentence_is_repeated_or_has_two_labels():
+    frames = Frames("en", random.Random(0))
+    lines = [
+        line for name, part in frames.sections.items() if name.endswith(" chat") for line in part
+    ]
+    assert len(set(lines)) == len(lines) > 1000
+
+
+def test_corpus_lines_come_without_scores_or_headings(tmp_path, monkeypatch):
+    file = tmp_path / "lines.txt"
+    file.write_text(
+        "# a cat [animal]\n@ a | b\nmy box | my rules | 4.5\n# a desk [cartoon]\nhi | 3\n"
+    )
+    monkeypatch.setattr("inference.ethics.public.shipped_files", lambda: [file])
+    lines = [line for part in ("train", "tuning", "test") for line in corpus_lines(part)]
+    assert sorted(lines) == ["hi", "my box | my rules"]
 
 
 def test_the_numpy_encoder_agrees_with_transformers():
