@@ -114,7 +114,7 @@ class MemeMaker:
     def _check_members_text(self, order: Order) -> None:
         if order.caption and not order.caption.text:
             raise BadInput("The caption is empty. Write it as: top text | bottom text")
-        for text in filter(None, [order.caption and order.caption.line, order.topic]):
+        for text in filter(None, [order.caption.line if order.caption else None, order.topic]):
             if len(text) > MAX_CAPTION_CHARS:
                 raise BadInput(f"That text is too long: {MAX_CAPTION_CHARS} characters at most.")
             self.gate.require(text, order.rules)

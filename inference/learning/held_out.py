@@ -37,7 +37,8 @@ class HeldOut:
     @torch.inference_mode()
     def scores(self, writer: Writer) -> np.ndarray:
         """The ranker's logit for each of `lines`, without the signals that need a picture."""
-        known, lines, gains = writer.repertoire, torch.from_numpy(self.lines), []
+        known, lines = writer.repertoire, torch.from_numpy(self.lines)
+        gains: list[float] = []
         for batch in map(torch.Tensor.tolist, lines.split(BATCH)):
             examples = [corpus_example(known, line) for line in batch]
             likelihoods = likelihood(writer.decoder, known, examples)[0].tolist()

@@ -20,15 +20,15 @@ from inference.orders import Reception
 HISTORY = 2000
 MIN_VOTES = 5
 # A favourite's effect on liking, in standard deviations, before any votes are in.
-EFFECT, EFFECT_SPREAD = 1.0, 0.5
+EFFECT, EFFECT_SPREAD = 1.2, 0.4
 FAVOURITE_ODDS = (4.0, 0.2)  # that a chat has a first favourite, and a second
 MAX_BONUS = 3.0  # in the ranker's logits
 MAX_GAIN = 30.0  # logits for each unit of expected liking, while no theme stands out
 FULL_BONUS_SHARE, FULL_BONUS_EFFECT = 0.02, 0.8
 SAMPLED_LINES = 1000
 FIT_MARGIN = 4.0  # how far a favoured line's scene may be behind the picture's nearest
-LONGEST_RUN = 4  # after this many posts in a row a theme sits one out
-IN_THEME = 0.4
+LONGEST_RUN = 4  # after this many favoured posts in a row, taste sits one out
+IN_FAVOUR = 0.4
 ECHO_POSTS, ECHO = 20, 0.65  # a line this close to a recent one gets no bonus
 
 
@@ -59,10 +59,10 @@ class Taste:
         ceiling = MAX_BONUS * min(1, size / FULL_BONUS_EFFECT)
         levels = torch.tensor([0.5, 1 - FULL_BONUS_SHARE])
         usual, best = (self._sample @ effects).quantile(levels).tolist()
-        gain = ceiling / max(best - usual, MAX_BONUS / MAX_GAIN)
-        if len(posts) >= LONGEST_RUN:
-            effects *= seen[-LONGEST_RUN:].amin(0) < IN_THEME
-        favour = gain * (self._themes[lines].float() @ effects)
+        span = max(best - usual, MAX_BONUS / MAX_GAIN)
+        if (seen[-LONGEST_RUN:] @ effects > usual + IN_FAVOUR * span).sum() == LONGEST_RUN:
+            return 0.0
+        favour = ceiling * (self._themes[lines].float() @ effects) / span
         favour = (favour - favour.min()).clamp(max=ceiling)
         vectors = self._writer.repertoire.line_vectors
         echoes = normalize(vectors[lines]) @ normalize(vectors[posted[-ECHO_POSTS:]]).T

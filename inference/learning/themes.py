@@ -17,6 +17,7 @@ NEAR, NEAR_SHARPNESS = 1.3, 2.5  # in standard deviations of closeness to a clus
 TELLING, TELLING_SHARPNESS = 0.55, 10.0  # the share of a word's lines that lie in the theme
 RARE_WORD_DOUBT = 3
 WORD_SHARE = 0.75
+FULL_MEMBERS = 0.02
 OPENINGS = 10
 LENGTH_TAIL = 0.15
 
@@ -29,6 +30,8 @@ def find_themes(repertoire: Repertoire) -> Tensor:
     near = ((closeness - NEAR) * NEAR_SHARPNESS).sigmoid()
     words = [WORD.findall(line) or [""] for line in repertoire.lines]
     subjects = near.lerp(_by_most_telling_word(words, near), WORD_SHARE)
+    # Otherwise a theme without telling words would be too faint for votes ever to rule it out.
+    subjects = (subjects / subjects.quantile(1 - FULL_MEMBERS, dim=0)).clamp(max=1)
     return torch.cat([subjects, _forms(words)], dim=1).half()
 
 
