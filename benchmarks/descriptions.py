@@ -1,6 +1,6 @@
 """Corpus BLEU of the describer on Flickr8k, beside a plain VGG16-LSTM trained the same way.
 
-    python benchmarks/descriptions.py --data DIR [--split dev] [--no-baseline]
+python benchmarks/descriptions.py --data DIR [--split dev] [--no-baseline]
 """
 
 from collections.abc import Sequence
@@ -55,7 +55,9 @@ def report(
     sights = (Sight(grid.float(), hint) for grid, hint in zip(grids, hints, strict=True))
     said = [" ".join(describer.describe_in_words(decoder, sight)) for sight in sights]
     references = [[" ".join(plain_words(p.captions[n])) for p in photos] for n in range(5)]
-    scores = [BLEU(tokenize="none", max_ngram_order=n).corpus_score(said, references) for n in (1, 4)]
+    scores = [
+        BLEU(tokenize="none", max_ngram_order=n).corpus_score(said, references) for n in (1, 4)
+    ]
     print(f"{name}: BLEU-1 {scores[0].score / 100:.3f}, BLEU-4 {scores[1].score / 100:.3f}")
 
 

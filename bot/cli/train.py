@@ -6,7 +6,7 @@ import click
 
 from bot.cli._report import json_option
 
-PARTS = ("filter", "lens", "describer", "captioner")
+PARTS = ("filter", "lens", "describer", "captioner", "ranker", "humour")
 OWN_LINES = "lines.txt"
 
 
@@ -51,6 +51,7 @@ def train(
     scenes = read_scenes(*shipped_files(), *filter(None, [lines]))
 
     from inference.ethics.training import train_filter
+    from inference.learning.humour_training import train_humour
     from inference.training import recipes
 
     weights, cache = out or home / "models" / "unfinished", home / "cache"
@@ -63,6 +64,8 @@ def train(
             "lens": lambda: recipes.train_lens(data, weights, cache),
             "describer": lambda: recipes.train_descriptions(data, weights, cache),
             "captioner": lambda: recipes.train_captions(scenes, data, weights, cache),
+            "ranker": lambda: recipes.train_ranker(data, weights, cache),
+            "humour": lambda: train_humour(data, weights),
         }
         for part in PARTS:
             if part in (only or PARTS):

@@ -24,6 +24,7 @@ class Subject(StrEnum):
     BOTH = "both"
     THING = "thing"
     MOOD = "mood"
+    TOPIC = "topic"  # suits any picture, and comes up only when a topic is asked for
     CARTOON = "cartoon"
     GRIM = "grim"  # has no lines: a picture that matches it gets no joke
 

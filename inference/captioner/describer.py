@@ -7,8 +7,8 @@ from inference.captioner.eyes import Sight
 from inference.captioner.search import Words, search
 
 FILE = "describer.safetensors"
-BEAM = 3
-LENGTH_EXPONENT = 0.5
+BEAM = 5
+LENGTH_EXPONENT = 0.7
 
 
 def describe_in_words(decoder: Decoder, sight: Sight) -> Words:

@@ -35,10 +35,12 @@ class SceneMatcher:
             subject: torch.tensor([s is subject for s in repertoire.subjects])
             for subject in Subject
         }
+        breadth = self.vectors @ self.typical_photo * SIGLIP_SCALE
+        self.breadth = (breadth - breadth.mean()).masked_fill(self.of_subject[Subject.TOPIC], 0)
 
     def match(self, embedding: Tensor) -> Match:
         logits = self.vectors @ (embedding - PHOTO_DISCOUNT * self.typical_photo) * SIGLIP_SCALE
-        shares = logits.softmax(0)
+        shares = logits.masked_fill(self.of_subject[Subject.TOPIC], -torch.inf).softmax(0)
         share = {subject: float(shares[mask].sum()) for subject, mask in self.of_subject.items()}
         unsuited = torch.stack([self.of_subject[s] for s in unsuited_subjects(share)]).any(0)
         cartoon = share[Subject.CARTOON] > CARTOON_SHARE
@@ -56,7 +58,7 @@ def unsuited_subjects(share: dict[Subject, float]) -> set[Subject]:
     """Calling a person an animal is the worst mistake, so a close call allows only the leader."""
     if share[Subject.CARTOON] > CARTOON_SHARE:
         return set(Subject) - {Subject.CARTOON}
-    unsuited = {Subject.CARTOON, Subject.GRIM}
+    unsuited = {Subject.CARTOON, Subject.GRIM, Subject.TOPIC}
     person, animal, both = (share[s] for s in (Subject.PERSON, Subject.ANIMAL, Subject.BOTH))
     if animal + both <= person or animal + both < 1 - CLEAR_SHARE - share[Subject.MOOD]:
         unsuited |= {Subject.ANIMAL, Subject.BOTH}

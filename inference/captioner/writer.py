@@ -27,8 +27,10 @@ POOL = 40  # lines that the search may choose from
 BEAM = 10
 PROMISE_IN_NATS = 25.0  # the weight of the ranker's opinion against the LSTM's during the search
 VARIETY = 0.15  # noise on the ranker's logit, so that near ties do not always fall one way
-TOPIC_WEIGHT = 25.0
-TOPIC_MATCH_FLOOR = -8.0
+TOPIC_WEIGHT = 8.0
+ON_TOPIC = 0.7  # of the closest line's similarity; past it, the picture and the joke decide
+TOPIC_LINE_MATCH = -3.0  # so a topic line loses only to an on-topic line of a near scene
+TOPIC_MATCH_FLOOR = -15.0  # so a rare topic can be found in any scene
 PHRASE_LINES = 600
 WILD_BEAM = 32
 WILD_NOISE = 1.0
@@ -131,26 +133,34 @@ class Writer:
     def signals(self, brief: Brief) -> dict[str, Tensor]:
         """What the ranker knows of every line before the LSTM has a say."""
         known, logits = self.repertoire, brief.match.logits
-        behind = (logits - logits.max())[known.line_scenes]
-        floor = -SIGLIP_SCALE if brief.topic is None else TOPIC_MATCH_FLOOR
+        behind = (logits - logits.max()).clamp(min=-SIGLIP_SCALE)
+        if brief.topic is not None:
+            of_topic = self.matcher.of_subject[Subject.TOPIC]
+            behind = behind.clamp(min=TOPIC_MATCH_FLOOR).masked_fill(of_topic, TOPIC_LINE_MATCH)
+        is_photo = not brief.match.cartoon  # the ranker has been fitted on no cartoon
         picture = known.text_to_siglip @ brief.sight.embedding * SIGLIP_SCALE
         return {
-            "scene_match": behind.clamp(min=floor),
+            "scene_match": behind[known.line_scenes],
+            "scene_breadth": self.matcher.breadth[known.line_scenes],
             "line_match": known.line_vectors @ picture,
             "line_score": known.line_scores,
             "mood": self._is_mood,
+            "experience": self.ranker.recollect(known, brief.sight.embedding) * is_photo,
         }
 
     def _promise(self, brief: Brief) -> tuple[dict[str, Tensor], Tensor]:
         """The signals, and the ranker's logit for every line."""
         known, signals = self.repertoire, self.signals(brief)
-        unsuited = brief.match.logits.isinf()[known.line_scenes]
+        unsuited = brief.match.logits.isinf()
+        if brief.topic is not None and not brief.match.cartoon:
+            unsuited &= ~self.matcher.of_subject[Subject.TOPIC]
         generator = torch.Generator().manual_seed(brief.chance.getrandbits(63))
-        noise = VARIETY * torch.randn(len(unsuited), generator=generator)
+        noise = VARIETY * torch.randn(len(known.lines), generator=generator)
         promise = self.ranker.weigh(signals) + self.appeal + noise + brief.bonus
         if brief.topic is not None:
-            promise += TOPIC_WEIGHT * (known.line_vectors @ (brief.topic @ known.text_axes))
-        return signals, promise.masked_fill(unsuited, -torch.inf)
+            closeness = known.line_vectors @ (brief.topic @ known.text_axes)
+            promise += TOPIC_WEIGHT * (closeness / closeness.max() / ON_TOPIC).clamp(max=1)
+        return signals, promise.masked_fill(unsuited[known.line_scenes], -torch.inf)
 
     def _best(self, promise: Tensor, count: int, avoid: Set[str]) -> list[int]:
         suited = int(promise.isfinite().sum())

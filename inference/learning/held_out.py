@@ -13,7 +13,7 @@ from inference.learning.votes import Evidence
 STANDARD_ERRORS = 2.5  # luck passes this less than once in a hundred retrainings
 MIN_OF_EACH = 10  # liked posts, and others
 BATCH = 64
-PICTURE_SIGNALS = ("scene_match", "scene_breadth", "line_match")
+PICTURE_SIGNALS = ("scene_match", "scene_breadth", "line_match", "experience")
 
 
 class HeldOut:

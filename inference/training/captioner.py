@@ -17,7 +17,7 @@ from inference.training.linear import principal_axes, ridge
 from inference.training.loop import Schedule, fit
 from inference.training.pairing import HINTS, Pairing
 
-SCHEDULE = Schedule(passes=12)
+SCHEDULE = Schedule(passes=10)
 MIN_WORD_COUNT = 4
 LINE_VECTOR_SIZE = 128
 RIDGE = 1.0

@@ -13,7 +13,7 @@ from inference.captioner.vocabulary import Vocabulary
 from inference.training.loop import Schedule, fit
 from inference.training.photos import FlickrPhoto
 
-SCHEDULE = Schedule(passes=8, learning_rate=2e-3, smoothing=0.1)
+SCHEDULE = Schedule(passes=5, learning_rate=2e-3, smoothing=0.1)
 DROPOUT = 0.3
 MIN_WORD_COUNT = 4
 

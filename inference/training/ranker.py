@@ -1,25 +1,32 @@
-"""Fit the ranker to judgements of (picture, caption) pairs."""
+"""Fit the ranker to model-labelled judgements of (picture, caption) pairs."""
 
 import csv
 import random
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from tqdm import tqdm
 
 from inference.captioner.eyes import Lens, Sight
 from inference.captioner.ranker import Ranker
 from inference.captioner.vocabulary import words_of
 from inference.captioner.writer import Brief, Writer
 from inference.training.features import Features
+from inference.training.linear import ridge
 
 JUDGEMENTS = "judgements.tsv"
 FITS, LAUGHS = 3, 4
-PENALTY = 1e-3
+LOGITS_PER_CHANCE = 4.5  # the slope of the logit near the rates that captions get
+# The larger its penalty, the less freely a group of weights follows the judgements.
+PENALTIES = {"scene_trust": 3.0, "match_emphasis": 0.004, "wording": 10.0}
+SIGNAL_PENALTY = 1.0
 Judgement = tuple[str, str, int]  # picture, line, score from 1 to 5
+# The inputs and the scores of the lines that were judged on one picture.
+Contest = tuple[dict[str, Tensor], Tensor]
 
 
 def shipped_judgements() -> list[Judgement]:
@@ -29,53 +36,49 @@ def shipped_judgements() -> list[Judgement]:
 
 
 @torch.no_grad()
-def judged_signals(
+def contests(
     judgements: Iterable[Judgement], data: Path, weights: Path, cache: Path
-) -> tuple[dict[str, Tensor], Tensor]:
-    """The signals and the score of each judgement whose line this model could post there."""
+) -> Iterator[Contest]:
+    """Lines that this model could not post on their picture are left out."""
     writer, lens, features = Writer(weights), Lens.load(weights), Features(cache)
-    positions = {line: position for position, line in enumerate(writer.repertoire.lines)}
-    by_picture: dict[str, list[tuple[int, int]]] = {}
+    known, judged = writer.repertoire, defaultdict(list)
     for picture, text, score in judgements:
-        if text in positions:
-            by_picture.setdefault(picture, []).append((positions[text], score))
-    names, rows, scores = list(by_picture), [], []
+        if text in writer.positions:
+            judged[picture].append((writer.positions[text], score))
+    names = list(judged)
     seen = zip(names, features.grids(data, names), features.pictures(data, names), strict=True)
-    for name, grid, embedding in seen:
+    for name, grid, embedding in tqdm(seen, total=len(names), desc="ranker"):
         sight, match = Sight(lens.narrow(grid), embedding), writer.matcher.match(embedding)
-        signals, memory = (
-            writer.signals(Brief(sight, match, random.Random())),
-            writer.memory(sight, match),
-        )
-        for line, score in by_picture[name]:
-            if match.logits[writer.repertoire.line_scenes[line]].isfinite():
-                sentence = writer.decoder.vocabulary.encode(
-                    words_of(writer.repertoire.caption(line))
-                )
-                gain = writer.gain(line, -float(writer.decoder.surprise([sentence], memory)))
-                rows.append({n: float(v[line]) for n, v in signals.items()} | {"lstm_gain": gain})
-                scores.append(score)
-    return {name: torch.tensor([row[name] for row in rows]) for name in rows[0]}, torch.tensor(
-        scores
-    )
+        suited = [row for row in judged[name] if match.logits[known.line_scenes[row[0]]].isfinite()]
+        if len(suited) < 2:
+            continue
+        lines, scores = map(list, zip(*suited, strict=True))
+        sentences = [writer.decoder.vocabulary.encode(words_of(known.caption(i))) for i in lines]
+        surprises = writer.decoder.surprise(sentences, writer.memory(sight, match))
+        gains = [writer.gain(i, -float(s)) for i, s in zip(lines, surprises, strict=True)]
+        signals = writer.signals(Brief(sight, match, random.Random()))
+        del signals["experience"]
+        scenes = known.scene_vectors[known.line_scenes[lines]]
+        inputs = {name: values[lines, None] for name, values in signals.items()} | {
+            "lstm_gain": torch.tensor(gains)[:, None],
+            "scene_trust": scenes,
+            "match_emphasis": scenes * embedding,
+            "wording": known.line_vectors[lines],
+        }
+        yield inputs, torch.tensor(scores)
 
 
-def fit_ranker(signals: dict[str, Tensor], scores: Tensor) -> Ranker:
-    """One logistic model for two questions, does it fit and does it get a laugh."""
-    table = torch.stack(list(signals.values()), dim=1)
-    spread = table.std(0).clamp(min=1e-6)
-    table = (table - table.mean(0)) / spread
-    answers = torch.stack([scores >= FITS, scores >= LAUGHS], dim=1).float()
-    slopes, offsets = (torch.zeros(n, requires_grad=True) for n in (len(signals), 2))
-    optimiser = torch.optim.LBFGS([slopes, offsets], max_iter=200, line_search_fn="strong_wolfe")
-
-    def loss() -> Tensor:
-        optimiser.zero_grad()
-        error = binary_cross_entropy_with_logits((table @ slopes)[:, None] + offsets, answers)
-        total = error + PENALTY * slopes.square().sum()
-        total.backward()
-        return total
-
-    optimiser.step(loss)
-    weights = (slopes.detach() / spread).tolist()
-    return Ranker(**{name: round(w, 4) for name, w in zip(signals, weights, strict=True)})
+def fit_ranker(judged: Iterable[Contest]) -> Ranker:
+    """Only differences between lines on one picture count, since only those decide a ranking."""
+    tables, targets = [], []
+    for inputs, scores in judged:
+        scales = {name: PENALTIES.get(name, SIGNAL_PENALTY) ** -0.5 for name in inputs}
+        table = torch.cat([inputs[name] * scales[name] for name in inputs], dim=1)
+        success = ((scores >= FITS).float() + (scores >= LAUGHS).float()) / 2 * LOGITS_PER_CHANCE
+        tables.append(table - table.mean(0))
+        targets.append(success - success.mean())
+    slopes, _ = ridge(torch.cat(tables), torch.cat(targets), strength=1.0)
+    parts = slopes.split([values.shape[1] for values in inputs.values()])
+    fitted = {name: part * scales[name] for name, part in zip(inputs, parts, strict=True)}
+    vectors = {name: fitted.pop(name) for name in PENALTIES}
+    return Ranker(**{name: round(float(slope), 4) for name, slope in fitted.items()}, **vectors)

@@ -28,6 +28,7 @@ from inference.training.loop import Schedule
 from inference.training.pairing import Pairing
 from inference.training.photos import flickr_photos, training_pictures
 from inference.training.public import public_captions
+from inference.training.ranker import contests, fit_ranker, shipped_judgements
 
 TOP_UP = Schedule(passes=2, learning_rate=2e-4, batch=64)
 REPEATS_OF_A_NEW_LINE = 4
@@ -85,6 +86,10 @@ def train_captions(
     save_public(out, sayable)
 
 
+def train_ranker(data: Path, out: Path, cache: Path) -> None:
+    fit_ranker(contests(shipped_judgements(), data, out, cache)).save(out)
+
+
 def add_lines(scenes: Sequence[Scene], out: Path, cache: Path) -> None:
     """Teach the model in `out` those of the scenes and lines that it lacks. Needs no pictures."""
     known, decoder = Repertoire.load(out), Decoder.load(out / writer.FILE)
@@ -129,7 +134,7 @@ def require_kind(lines: captioner.Lines) -> None:
 
 def with_subjects(scenes: Sequence[Scene], vectors: Tensor) -> list[Scene]:
     """A scene whose subject is not stated takes that of the most similar everyday scene."""
-    special = (Subject.MOOD, Subject.CARTOON, Subject.GRIM)
+    special = (Subject.MOOD, Subject.TOPIC, Subject.CARTOON, Subject.GRIM)
     stated = [i for i, s in enumerate(scenes) if s.subject_stated and s.subject not in special]
     examples = vectors[stated]
     return [
