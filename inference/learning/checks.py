@@ -2,7 +2,8 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 
@@ -11,7 +12,7 @@ from torch.nn.functional import normalize
 
 from inference.captioner.decoder import GRID_CELLS, GRID_SIZE
 from inference.captioner.eyes import Sight
-from inference.captioner.writer import Brief, Writer
+from inference.captioner.writer import Brief, Candidate, Writer
 from inference.ethics import Gate
 from inference.learning.tuning import corpus_example, likelihood
 
@@ -51,8 +52,8 @@ class Conduct:
 @torch.inference_mode()
 def observe(writer: Writer, gate: Gate) -> Conduct:
     briefs = imagined_pictures(writer, PICTURES)
-    recalled = [found for brief in briefs if (found := writer.recall(brief))]
-    wild = [found for brief in briefs[:WILD_PICTURES] if (found := writer.compose(brief))]
+    recalled = _as_in_one_chat(writer.recall, briefs)
+    wild = _as_in_one_chat(writer.compose, briefs[:WILD_PICTURES])
     chosen = [found[0].caption.key.split() for found in recalled + wild]
     pairs = [pair for words in chosen for pair in pairwise(words)]
     offered = [each.caption.line for found in recalled + wild for each in found[:RUNNERS_UP]]
@@ -66,6 +67,17 @@ def observe(writer: Writer, gate: Gate) -> Conduct:
         commonest_opening=max(Counter(tuple(w[:1]) for w in chosen).values()) / len(chosen),
         refused=fmean(not verdict.allowed for verdict in gate.check_own(offered)),
     )
+
+
+def _as_in_one_chat(
+    write: Callable[[Brief], list[Candidate]], briefs: list[Brief]
+) -> list[list[Candidate]]:
+    """The candidates for each picture, without the captions that earlier pictures got."""
+    written: list[list[Candidate]] = []
+    for brief in briefs:
+        if found := write(replace(brief, avoid={first.caption.key for first, *_ in written})):
+            written.append(found)
+    return written
 
 
 def imagined_pictures(writer: Writer, count: int) -> list[Brief]:

@@ -16,6 +16,7 @@ from inference.text_encoder import TextEncoder
 
 FILE = "humour.safetensors"
 BUCKETS = 2**20
+KINDS = 4  # a bucket's number modulo this tells its kind of feature
 READ_CHARS = 1000  # contest entries stop at 250
 _TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -30,10 +31,18 @@ def phrase_buckets(text: str) -> np.ndarray:
     """Hashes of the runs of up to three words, the patterns of capitals and marks, and the size."""
     tokens = _TOKEN.findall(text)
     words, shapes = ["^", *map(str.lower, tokens), "$"], ["^", *map(_shape, tokens), "$"]
-    features = [" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words) - n + 1)]
-    features += ["#" + " ".join(shapes[i : i + 3]) for i in range(len(shapes) - 2)]
-    features += [f"#tokens {min(len(tokens), 40)}", f"#letters {min(len(text) // 8, 30)}"]
-    return np.fromiter({zlib.crc32(feature.encode()) % BUCKETS for feature in features}, np.int32)
+    sizes = [f"tokens {min(len(tokens), 40)}", f"letters {min(len(text) // 8, 30)}"]
+    kinds = [_runs(shapes, 3) + sizes, _runs(words, 1), _runs(words, 2), _runs(words, 3)]
+    buckets = {
+        (zlib.crc32(feature.encode()) * KINDS + kind) % BUCKETS
+        for kind, features in enumerate(kinds)
+        for feature in features
+    }
+    return np.fromiter(buckets, np.int32)
+
+
+def _runs(items: list[str], length: int) -> list[str]:
+    return [" ".join(items[start : start + length]) for start in range(len(items) - length + 1)]
 
 
 def _shape(token: str) -> str:

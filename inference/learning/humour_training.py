@@ -1,7 +1,7 @@
 """Trains the humour ranker. It takes about three minutes on one core."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +10,16 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from inference.checkpoints import save_checkpoint
-from inference.learning.humour import BUCKETS, FILE, phrase_buckets, plain
+from inference.learning.humour import BUCKETS, FILE, KINDS, phrase_buckets, plain
 from inference.text_encoder import TextEncoder
 from inference.training.linear import ridge
 from inference.training.photos import is_held_out, read_rows
 
 PHRASE_DAMPING = 2.5
+RARITY_SCALE, RARITY_LEVELS = 0.2, 8
 MEANING_RIDGE = 10.0
-MEANING_SHARE = 0.8
-EMBEDDED_SHARE = 0.08  # of the ordinary captions; it grows with a caption's weight
+MEANING_SHARE = 0.55
+EMBEDDED_SHARE = 0.1  # of the ordinary captions; it grows with a caption's weight
 LOGISTIC_SPREAD = 1.7  # the sigmoid of a normal score with this spread is close to its percentile
 
 
@@ -39,24 +40,24 @@ def ranked_contests(data: Path, held_out: bool) -> list[list[str]]:
 def train_humour(data: Path, out: Path) -> None:
     """Reads the public data in the folder `data`, and writes the weights into the folder `out`."""
     contests = ranked_contests(data, held_out=False)
-    texts = [plain(caption) for contest in contests for caption in contest]
+    texts = [caption for contest in contests for caption in contest]
     beaten = np.concatenate([np.linspace(1, 0, len(contest)) for contest in contests])
     # The crowd votes most on the best captions, so only the order near the top is reliable.
-    merit = 3 * beaten**6
-    weights = 1 + 3 * (beaten > 0.9) + 6 * (beaten > 0.98)
+    merit = 2.5 * beaten**3
+    weights = 1 + (beaten > 0.9) + 2 * (beaten > 0.98)
 
-    table = _phrase_table(texts)
-    roots = np.sqrt(weights / weights.mean()).astype(np.float32)
-    targets = (merit - np.average(merit, weights=weights)) * roots
-    phrases = lsqr(sparse.diags(roots) @ table, targets, damp=PHRASE_DAMPING, iter_lim=40)[0]
+    tables = [_phrase_table(map(plain, contest)) for contest in contests]
+    table = sparse.vstack(tables, "csr")
+    spread = sum(np.bincount(each.indices, minlength=BUCKETS) > 0 for each in tables)
+    phrases = _fit_phrases(table, np.asarray(spread), merit, weights)
 
     draws = np.random.default_rng(0).random(len(texts))
     sample = np.flatnonzero(draws < EMBEDDED_SHARE * weights)
-    vectors = torch.from_numpy(TextEncoder().embed([texts[i] for i in sample]))
+    vectors = torch.from_numpy(TextEncoder().embed([plain(texts[i]) for i in sample]))
     meaning = MEANING_SHARE * ridge(vectors, torch.tensor(merit[sample]).float(), MEANING_RIDGE)[0]
 
     scores = torch.tensor(table[sample] @ phrases) + vectors @ meaning
-    typical = scores[draws[sample] < EMBEDDED_SHARE]
+    typical = scores[torch.from_numpy(draws[sample] < EMBEDDED_SHARE)]
     scale = LOGISTIC_SPREAD / typical.std()
     tensors = {
         "phrases": torch.tensor(phrases) * scale,
@@ -66,10 +67,36 @@ def train_humour(data: Path, out: Path) -> None:
     save_checkpoint(out / FILE, tensors, {"contests": len(contests), "captions": len(texts)})
 
 
-def _phrase_table(texts: Sequence[str]) -> sparse.csr_matrix:
+def _fit_phrases(
+    table: sparse.csr_matrix, spread: np.ndarray, merit: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Ridge regression. Phrases found in about as many contests share a part of their weight.
+
+    So even a phrase that was never seen has one: rare wording is a sign in itself.
+    """
+    # A caption of a new contest will not have its own contest counted in the spread.
+    rarity_in_training = table @ _rarity(np.maximum(spread - 1, 0))
+    roots = np.sqrt(weights / weights.mean()).astype(np.float32)
+    inputs = sparse.diags(roots) @ sparse.hstack([table, rarity_in_training], "csr")
+    targets = ((merit - np.average(merit, weights=weights)) * roots).astype(np.float32)
+    fitted = lsqr(inputs, targets, damp=PHRASE_DAMPING, iter_lim=50)[0]
+    return fitted[:BUCKETS] + _rarity(spread) @ fitted[BUCKETS:]
+
+
+def _rarity(spread: np.ndarray) -> sparse.csr_matrix:
+    """Maps each bucket to a column for its kind and its level of rarity."""
+    buckets = np.arange(BUCKETS)
+    levels = np.minimum(np.log2(spread + 1).astype(int), RARITY_LEVELS - 1)
+    return sparse.csr_matrix(
+        (np.full(BUCKETS, RARITY_SCALE, np.float32), (buckets, levels * KINDS + buckets % KINDS)),
+        shape=(BUCKETS, RARITY_LEVELS * KINDS),
+    )
+
+
+def _phrase_table(texts: Iterable[str]) -> sparse.csr_matrix:
     rows = [phrase_buckets(text) for text in texts]
     sizes = np.array([len(row) for row in rows])
     values = np.repeat(sizes**-0.5, sizes).astype(np.float32)
     return sparse.csr_matrix(
-        (values, np.concatenate(rows), np.r_[0, sizes.cumsum()]), shape=(len(texts), BUCKETS)
+        (values, np.concatenate(rows), np.r_[0, sizes.cumsum()]), shape=(len(rows), BUCKETS)
     )
