@@ -4,6 +4,7 @@ import random
 from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -165,4 +166,5 @@ class Writer:
     def _best(self, promise: Tensor, count: int, avoid: Set[str]) -> list[int]:
         suited = int(promise.isfinite().sum())
         ranked = promise.topk(min(suited, count + len(avoid))).indices.tolist()
-        return [line for line in ranked if self.repertoire.caption(line).key not in avoid][:count]
+        unseen = (line for line in ranked if self.repertoire.caption(line).key not in avoid)
+        return list(islice(unseen, count))

@@ -22,7 +22,7 @@ JUDGEMENTS = "judgements.tsv"
 FITS, LAUGHS = 3, 4
 LOGITS_PER_CHANCE = 4.5  # the slope of the logit near the rates that captions get
 # The larger its penalty, the less freely a group of weights follows the judgements.
-PENALTIES = {"scene_trust": 3.0, "match_emphasis": 0.004, "wording": 10.0}
+PENALTIES = {"scene_trust": 8.0, "match_emphasis": 0.04, "wording": 30.0}
 SIGNAL_PENALTY = 1.0
 Judgement = tuple[str, str, int]  # picture, line, score from 1 to 5
 # The inputs and the scores of the lines that were judged on one picture.
