@@ -27,14 +27,15 @@ FILE = CAPTIONER_FILE
 POOL = 40  # lines that the search may choose from
 BEAM = 10
 PROMISE_IN_NATS = 25.0  # the weight of the ranker's opinion against the LSTM's during the search
-VARIETY = 0.15  # noise on the ranker's logit, so that near ties do not always fall one way
+VARIETY = 0.08  # noise on the ranker's logit, so that near ties do not always fall one way
 TOPIC_WEIGHT = 8.0
 ON_TOPIC = 0.7  # of the closest line's similarity; past it, the picture and the joke decide
 TOPIC_LINE_MATCH = -3.0  # so a topic line loses only to an on-topic line of a near scene
 TOPIC_MATCH_FLOOR = -15.0  # so a rare topic can be found in any scene
-PHRASE_LINES = 600
+PHRASE_LINES = 250
 WILD_BEAM = 32
 WILD_NOISE = 1.0
+BLANDNESS = 0.7  # how much it counts against a composed line to be likely for any picture
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,9 @@ class Writer:
             caption = caption_of(words)
             is_known = caption.key in own or caption.key in brief.avoid or caption in public
             if not is_known and not is_garbled(words, halves=1 if brief.match.cartoon else 2):
-                logit = log_probability / len(words)
+                sentence = self.decoder.vocabulary.encode(words)
+                blind = -float(self.decoder.surprise([sentence], blind_memory(self.decoder)))
+                logit = (log_probability - BLANDNESS * blind) / len(words)
                 candidates.append(Candidate(caption, Origin.COMPOSED, scene, logit))
         return sorted(candidates, key=lambda candidate: -candidate.logit)
 
