@@ -6,6 +6,7 @@ python -m benchmarks.retraining --data DIR [--seeds 3] [--only shared|random|one
 import asyncio
 import os
 import random
+import shutil
 import tempfile
 import time
 from collections import Counter
@@ -29,21 +30,23 @@ from bot.events import Chat
 from bot.learning.runs import Outcome, Runs
 from bot.settings import Settings, load_settings
 from inference.captioner.writer import Writer
-from inference.hub import shipped_weights
+from inference.hub import promote, shipped_weights
 from inference.orders import Choice, Order, Origin
 
-PICTURES, TEST_PICTURES = 320, 120
-CHATS, VOTES_EACH = 6, 250
+PICTURES, TEST_PICTURES = 300, 100
+CHATS, VOTES_EACH = 5, 250
 OPERATOR = Chat("web", "operator", private=True)
 LIKES = likes_words(f"{KEYWORDS['office']} {KEYWORDS['money']}")
 
 
 @contextmanager
 def new_bot(maker: GalleryMaker) -> Iterator[Platform]:
+    weights = maker.models.writer.weights
     with tempfile.TemporaryDirectory() as home:
+        promote(shutil.copytree(weights, Path(home, "models", "20200101-000000")))
         with closing(Platform(Settings(home=home, _env_file=None), maker)) as platform:
             yield platform
-        maker.use(shipped_weights())
+        maker.use(weights)
 
 
 async def retrain(platform: Platform) -> Outcome:
@@ -115,10 +118,10 @@ async def timing(maker: GalleryMaker) -> None:
 
 @click.command()
 @click.option("--data", type=Path, required=True)
+@click.option("--weights", type=Path, default=shipped_weights)
 @click.option("--seeds", type=click.IntRange(2), default=3)
 @click.option("--only", type=click.Choice(["shared", "random", "one-chat", "time"]), multiple=True)
-def main(data: Path, seeds: int, only: tuple[str, ...]) -> None:
-    weights = shipped_weights()
+def main(data: Path, weights: Path, seeds: int, only: tuple[str, ...]) -> None:
     maker = GalleryMaker(weights, Gallery(data, weights, load_settings().home / "cache", PICTURES))
     parts = {
         "shared": lambda: shared_taste(maker, seeds),

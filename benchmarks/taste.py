@@ -1,6 +1,6 @@
 """How much of the gap to a bot that knows a chat's taste is closed after 200 votes.
 
-python -m benchmarks.taste --data DIR [--seeds 4]
+python -m benchmarks.taste --data DIR [--seeds 3]
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from inference.ethics.multilingual import MultilingualEncoder
 from inference.hub import shipped_weights
 from inference.orders import Caption, Order, Reception
 
-VOTES, TEST_PICTURES, PICTURES = 200, 40, 220
+VOTES, TEST_PICTURES, PICTURES = 200, 30, 200
 MEANINGS = {
     "health": "doctors, illness and the body",
     "crime": "crime, police, courts and confessions",
@@ -54,6 +54,11 @@ def likes_meanings(repertoire: Repertoire) -> dict[str, Likes]:
     return {name: near(phrase) for name, phrase in MEANINGS.items()}
 
 
+@cache
+def frozen_captions(maker: GalleryMaker, picture: str) -> list[Caption]:
+    return [choice.caption for choice in maker.captions(Order(picture.encode(), seed=0), 10)]
+
+
 async def simulate(maker: GalleryMaker, likes: Likes, seed: str) -> dict[str, np.ndarray]:
     """Each bot's laugh rate, misfit and sameness on new pictures, on which nobody votes."""
     chance, votes, picks = random.Random(seed), 0, defaultdict(list)
@@ -69,8 +74,9 @@ async def simulate(maker: GalleryMaker, likes: Likes, seed: str) -> dict[str, np
                 break
         for picture in tests:
             avoid = platform.services.store.posts.keys_to_avoid(CHAT)
-            order = Order(picture.encode(), avoid=avoid, seed=chance.getrandbits(32))
-            frozen = maker.captions(order, 1)[0].caption
+            order = Order(picture.encode(), avoid=avoid, seed=0)
+            unused = [c for c in frozen_captions(maker, picture) if c.key not in avoid]
+            frozen = unused[0] if unused else maker.captions(order, 1)[0].caption
             contenders = maker.models.taste.contenders(maker.viewing(picture).brief(order))
             liked = filter(likes, map(maker.models.writer.repertoire.caption, contenders.tolist()))
             picks["frozen"].append(frozen)
@@ -100,7 +106,8 @@ def report(name: str, runs: list[dict[str, np.ndarray]], has_taste: bool = True)
     frozen, learner, knowing = (np.array([run[bot][0] for run in runs]) for bot in BOTS)
     rates = f"{name}: frozen {frozen.mean():.1%}, learner {learner.mean():.1%}"
     if has_taste:
-        closed = mean_with_interval((learner - frozen) / (knowing - frozen).mean(), ".0%")
+        shares = (learner - frozen) / (knowing - frozen).mean()
+        closed = mean_with_interval(shares, ".0%") if len(runs) > 5 else f"{shares.mean():.0%}"
         rates += f", knowing {knowing.mean():.1%}, gap closed {closed}"
     print(rates, flush=True)
 
@@ -120,7 +127,7 @@ def report_speed(maker: GalleryMaker) -> None:
 @click.command()
 @click.option("--data", type=Path, required=True)
 @click.option("--weights", type=Path, default=shipped_weights)
-@click.option("--seeds", type=click.IntRange(2), default=4)
+@click.option("--seeds", type=click.IntRange(2), default=3)
 def main(data: Path, weights: Path, seeds: int) -> None:
     maker = GalleryMaker(weights, Gallery(data, weights, load_settings().home / "cache", PICTURES))
 
