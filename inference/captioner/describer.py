@@ -13,7 +13,7 @@ LENGTH_EXPONENT = 0.7
 
 def describe_in_words(decoder: Decoder, sight: Sight) -> Words:
     memory = decoder.look(sight.grid[None], sight.embedding[None, None])
-    sentences = search(decoder, memory, BEAM)
+    sentences = [sentence for sentence in search(decoder, memory, BEAM) if sentence.words]
     # Dividing by length keeps the shortest sentence from always winning.
     sentences.sort(key=lambda s: -s.log_probability / (len(s.words) + 1) ** LENGTH_EXPONENT)
     return sentences[0].words if sentences else ("a", "picture")

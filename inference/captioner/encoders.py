@@ -35,7 +35,7 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 def to_pixels(images: Sequence[Image.Image]) -> Tensor:
     """RGB images, squashed square as SigLIP was trained, with values from 0 to 1."""
     squares = [image.resize((SIDE, SIDE), Image.Resampling.BICUBIC) for image in images]
-    return torch.from_numpy(np.stack(squares)).permute(0, 3, 1, 2) / 255
+    return torch.from_numpy(np.array(squares)).permute(0, 3, 1, 2) / 255
 
 
 def imagenet_scale(pixels: Tensor) -> Tensor:

@@ -46,7 +46,7 @@ class Ranker:
     @classmethod
     def load(cls, weights: Path) -> "Ranker":
         vectors, numbers = load_checkpoint(weights / FILE)
-        return cls(**(numbers | vectors))
+        return cls(**{**numbers, **vectors})
 
 
 def save_appeal(weights: Path, appeal: Tensor) -> None:

@@ -26,7 +26,8 @@ def search(
 ) -> list[Sentence]:
     """Up to `width` different sentences about one picture."""
     vocabulary = decoder.vocabulary
-    beams, finished = [Sentence((), 0.0)], []
+    beams = [Sentence((), 0.0)]
+    finished: list[Sentence] = []
     tokens, state = [START], None
     for _ in range(MAX_WORDS):
         features, _, state = decoder(torch.tensor(tokens)[:, None], memory, state)

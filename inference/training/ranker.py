@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -80,5 +81,8 @@ def fit_ranker(judged: Iterable[Contest]) -> Ranker:
     slopes, _ = ridge(torch.cat(tables), torch.cat(targets), strength=1.0)
     parts = slopes.split([values.shape[1] for values in inputs.values()])
     fitted = {name: part * scales[name] for name, part in zip(inputs, parts, strict=True)}
-    vectors = {name: fitted.pop(name) for name in PENALTIES}
-    return Ranker(**{name: round(float(slope), 4) for name, slope in fitted.items()}, **vectors)
+    weights: dict[str, Any] = {
+        name: slope if name in PENALTIES else round(float(slope), 4)
+        for name, slope in fitted.items()
+    }
+    return Ranker(**weights)

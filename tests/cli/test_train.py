@@ -50,7 +50,7 @@ def toy(memebot, monkeypatch):
     Path("data/newyorker/cartoons").mkdir(parents=True)
     Image.linear_gradient("L").save("data/newyorker/cartoons/1.png")
     monkeypatch.setattr("inference.training.photos.HELD_OUT_ONE_IN", {})
-    described = {"image": "images/person.jpg", "split": "train", "captions": ["A woman ."] * 200}
+    described = {"image": "images/person.jpg", "split": "train", "captions": ["A woman ."] * 1000}
     write_rows(Path("data/flickr8k/captions.jsonl.xz"), [described])
     write_rows(Path("data/memes/captions.jsonl.xz"), [{"boxes": ["look, a", "and it is here"]}])
     write_rows(Path("data/newyorker/captions.jsonl.xz"), [{"caption": "Sit."}])
