@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from inference.captioner.vocabulary import as_speech
 from inference.errors import BadInput, Refused
 from inference.ethics import Gate
 from inference.hub import shipped_weights
@@ -73,9 +74,12 @@ class MemeMaker:
             choice = self.captions(order, 1)[0]
             if style is Style.AUTO and self._view(picture).match.cartoon:
                 style = Style.CARTOON
+        printed = choice.caption
+        if style is Style.CARTOON and not (order.caption or printed.bottom):
+            printed = as_speech(printed)
         described = self.describe(order.picture) if order.alt_text else ""
         return Meme(
-            file=render(picture, choice.caption, style, order.target),
+            file=render(picture, printed, style, order.target),
             caption=choice.caption,
             origin=choice.origin,
             alt_text=f"{described} Caption: {choice.caption.line.replace(' | ', ' / ')}".strip(),

@@ -20,6 +20,8 @@ class Sentence(NamedTuple):
     log_probability: float
 
 
+# oneDNN repacks an LSTM's weights at every call, which costs more than one word does.
+@torch.backends.mkldnn.flags(enabled=False, allow_tf32=None)
 @torch.inference_mode()
 def search(
     decoder: Decoder, memory: Memory, width: int, guide: Guide | None = None

@@ -20,6 +20,12 @@ def caption_of(words: Sequence[str]) -> Caption:
     return Caption.parse(re.sub(r" ([,:?.])", r"\1", " ".join(words)))
 
 
+def as_speech(caption: Caption) -> Caption:
+    """The corpus is in lower case, but a line under a cartoon is printed as a sentence."""
+    text = re.sub(r"(^|[.?!] )[a-z]|\bi\b", lambda match: match[0].upper(), caption.text)
+    return Caption(f"“{text}.”" if text[-1].isalnum() else f"“{text}”")
+
+
 class Vocabulary:
     def __init__(self, words: Sequence[str]) -> None:
         self.words = list(words)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from inference.captioner.decoder import GRID_CELLS, GRID_SIZE, Decoder, Shape
 from inference.captioner.guides import is_garbled, known_phrases, whole_lines
 from inference.captioner.search import search
-from inference.captioner.vocabulary import Vocabulary, caption_of, words_of
+from inference.captioner.vocabulary import Vocabulary, as_speech, caption_of, words_of
 from inference.errors import Unavailable
 from inference.orders import Caption
 from inference.training.loop import Schedule, fit
@@ -111,3 +111,14 @@ def test_garbled_lines_are_told_from_sound_ones(text, garbled):
     caption = Caption.parse(text)
     assert is_garbled(words_of(caption), halves=2) is garbled
     assert caption_of(words_of(caption)) == caption
+
+
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("i'm fine. it's the fish i mind", "“I'm fine. It's the fish I mind.”"),
+        ("is it?", "“Is it?”"),
+    ],
+)
+def test_a_cartoon_line_is_printed_as_speech(line, printed):
+    assert as_speech(Caption(line)) == Caption(printed)
