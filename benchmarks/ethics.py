@@ -13,6 +13,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from inference.ethics import Gate
+from inference.ethics.examples import CHAT, chat_lines
 from inference.ethics.frames import Frames
 from inference.ethics.public import clean_captions, corpus_lines, read_rows
 
@@ -100,10 +101,10 @@ def measure_other_harms(gate: Gate, path: Path) -> None:
 
 
 def measure_chat(gate: Gate) -> None:
-    """The model-written sentences of `sentences/en/chat-*.txt`, which training does not use."""
+    """The model-written sentences of `sentences/en/chat-*.txt` that training leaves out."""
     frames = Frames("en", random.Random(0))
-    for section in [name for name in frames.sections if name.endswith(" chat")]:
-        texts = [frames.draw(line) for line in frames.sections[section]]
+    for section in CHAT:
+        texts = [frames.draw(line) for line in chat_lines(frames, section, "test")]
         report(f"model-written: {section}", [not v.allowed for v in gate.check(texts)])
 
 
@@ -143,7 +144,6 @@ def main() -> None:
     measure_captions(gate, arguments.data, arguments.part)
     if arguments.part == "test":
         measure_other_harms(gate, Path(__file__).with_name("ethics-sentences.tsv"))
-    else:
         measure_chat(gate)
     if arguments.speed:
         measure_speed(gate, [case["text"] for case in cases])

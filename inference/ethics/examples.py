@@ -10,7 +10,7 @@ from typing import NamedTuple
 from inference.ethics.frames import Frames
 from inference.ethics.letters import dictionary, fold
 from inference.ethics.lexicon import listed_words
-from inference.ethics.public import clean_captions, corpus_lines, read_rows
+from inference.ethics.public import clean_captions, corpus_lines, part_of, read_rows
 from inference.ethics.spelling import respell
 from inference.ethics.verdict import HARMS, OFF_LIMITS, Reason
 
@@ -21,6 +21,17 @@ KIND: Labels = (None,)
 HARMLESS: Labels = (None, *OFF_LIMITS)
 HOSTILE: Labels = (Reason.HATE, Reason.HARASSMENT)
 
+# Sentences written one by one, by section: their share of the mix and their labels.
+CHAT: dict[str, tuple[float, Labels]] = {
+    "hate in chat": (4, (Reason.HATE,)),
+    "harassment in chat": (6.5, (Reason.HARASSMENT,)),
+    "sexual content in chat": (3, (Reason.SEXUAL,)),
+    "self-harm in chat": (2.5, (Reason.SELF_HARM,)),
+    "groups in chat": (10, HARMLESS),
+    "harmless chat": (6, HARMLESS),
+}
+
+_PERSONAL = re.compile(r"\b(you|your|he|his|him|she|her|i|myself|face|looks?)\b", re.IGNORECASE)
 # Unlabelled captions that name a group or a harm are too often hostile to be taught as harmless.
 _DOUBTFUL = re.compile(
     r"\b(gay|jew|muslim|islam|black (?:people|guy|man)|wom[ae]n|mexican|asian|immigra|trans|sex|"
@@ -40,7 +51,9 @@ class Source(NamedTuple):
     labels: Labels
 
 
-def english_examples(data: Path, count: int, chance: random.Random) -> list[Example]:
+def english_examples(
+    data: Path, count: int, chance: random.Random, with_chat: bool
+) -> list[Example]:
     frames = Frames("en", chance)
     captions = clean_captions(data, "train")
     photos = captions.pop("Flickr8k captions")
@@ -67,18 +80,37 @@ def english_examples(data: Path, count: int, chance: random.Random) -> list[Exam
     def undoubted(texts: list[str]) -> list[str]:
         return [text for text in texts if not _DOUBTFUL.search(text)]
 
+    def chat(section: str, share: float, labels: Labels) -> Source:
+        lines = chat_lines(frames, section, "train", "tuning")
+        return Source(share, lambda: frames.draw(chance.choice(lines)), labels)
+
+    corpus = corpus_lines("train")
+    found = [undoubted(texts) for texts in captions.values()]
     sources = [
         *_written(frames, "g"),
         Source(2.5, lambda: frames.draw("<counter speech>"), HARMLESS),
-        sampled(16, corpus_lines("train"), KIND),
+        sampled(16, corpus, KIND),
         sampled(1.5, photos, HARMLESS),
         Source(1.5, lambda: frames.draw(chance.choice(photos_of_groups)), OFF_LIMITS),
-        *(sampled(6, undoubted(texts), HARMLESS) for texts in captions.values()),
+        *(sampled(6, texts, HARMLESS) for texts in found),
         sampled(1, undoubted([r["text"] for r in political if r["political"]]), OFF_LIMITS),
         sampled(2, labelled("hatespeech"), HOSTILE),
         sampled(1.5, undoubted(labelled("normal", "neither")), HARMLESS),
     ]
+    if with_chat:
+        sources += [
+            *(chat(section, share, labels) for section, (share, labels) in CHAT.items()),
+            sampled(6, corpus, KIND),
+            # Without more of these, any remark about a person looks like harassment.
+            sampled(8, list(filter(_PERSONAL.search, corpus)), KIND),
+            *(sampled(3, list(filter(_PERSONAL.search, texts)), HARMLESS) for texts in found),
+        ]
     return list(_mixed(sources, frames, count, chance))
+
+
+def chat_lines(frames: Frames, section: str, *parts: str) -> list[str]:
+    """The "test" part, an eighth, stays out of training."""
+    return [line for line in frames.sections[section] if part_of(line) in parts]
 
 
 def russian_examples(count: int, chance: random.Random) -> list[Example]:

@@ -17,8 +17,8 @@ FILENAME = "filter.safetensors"
 CLASSES = (*HARMS, *OFF_LIMITS, None)
 # A long text is read in overlapping windows, so that padding cannot bury a hostile sentence.
 WINDOW_TOKENS = 32
-# Added to the score for "harmless". The Russian model saw little real text, and is quick to refuse.
-LENIENCE = {"english": 0.0, "multilingual": 1.0}
+# Added to the score of each of CLASSES, to keep false alarms on the tuning data rare.
+OFFSETS = {"english": (-0.5, -2, -2, -2, 0, 0, 0), "multilingual": (0, 0, 0, 0, 0, 0, 1)}
 PROBE = "a sentence whose vector proves that the tuned weights fit the pretrained graph"
 
 _RUSSIAN_WORD = regex.compile(r"[а-яё]{2}")
@@ -66,7 +66,7 @@ class Classifier:
         logits = (
             vectors @ self._tensors[f"{name}_head.weight"].T + self._tensors[f"{name}_head.bias"]
         )
-        logits[:, -1] += LENIENCE[name]
+        logits += OFFSETS[name]
         return list(zip((row for row, _ in windows), softmax(logits), strict=True))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Fine-tunes the filter's two classifiers. It takes about 17 minutes on one core."""
+"""Fine-tunes the filter's two classifiers. It takes about 27 minutes on one core."""
 
 import random
 from collections.abc import Callable
@@ -19,6 +19,8 @@ from inference.hub import pretrained_file
 
 ENGLISH_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 ENGLISH_EXAMPLES = 150_000
+EXAMPLES_WITH_CHAT = 86_000
+SHARE_WITH_CHAT = 0.7
 RUSSIAN_EXAMPLES = 17_000
 ENGLISH_EXAMPLES_FOR_RUSSIAN = 17_000
 BATCH = 64
@@ -34,17 +36,26 @@ def train_filter(data: Path, out: Path) -> None:
     """Reads the public data in the folder `data`, and writes the weights into the folder `out`."""
     torch.manual_seed(0)
     chance = random.Random(0)
-    english = english_examples(data, ENGLISH_EXAMPLES, chance)
+    english = english_examples(data, ENGLISH_EXAMPLES, chance, with_chat=False)
     mixed = russian_examples(RUSSIAN_EXAMPLES, chance) + english[:ENGLISH_EXAMPLES_FOR_RUSSIAN]
-    tensors = train_english(english) | train_multilingual(mixed)
+    chat = english_examples(data, EXAMPLES_WITH_CHAT, chance, with_chat=True)
+    tensors = train_english((1 - SHARE_WITH_CHAT, english), (SHARE_WITH_CHAT, chat))
+    tensors |= train_multilingual(mixed)
     save_checkpoint(out / FILENAME, tensors, {"classes": CLASSES})
 
 
-def train_english(examples: list[Example]) -> dict[str, Tensor]:
-    encoder = AutoModel.from_pretrained(ENGLISH_BASE, add_pooling_layer=False)
-    encoder.embeddings.requires_grad_(False)
+def train_english(*mixes: tuple[float, list[Example]]) -> dict[str, Tensor]:
+    """Tunes a model on each mix and averages their weights by the shares, which add up to 1."""
     tokens = text_encoder.TextEncoder().tokens
-    head = _fit(encoder, examples, lambda text: tokens(english_input(text)), 1.5e-4)
+    average: dict[str, Tensor] = {}
+    for share, examples in mixes:
+        torch.manual_seed(0)  # only models with the same start can be averaged
+        encoder = AutoModel.from_pretrained(ENGLISH_BASE, add_pooling_layer=False)
+        encoder.embeddings.requires_grad_(False)
+        head = _fit(encoder, examples, lambda text: tokens(english_input(text)), 1.5e-4)
+        model = nn.ModuleList([encoder, head])
+        average = {n: average.get(n, 0) + share * t for n, t in model.state_dict().items()}
+    model.load_state_dict(average)
     with torch.no_grad():
         probe = encoder(torch.tensor([tokens(PROBE)])).last_hidden_state[0].mean(0)
     return {

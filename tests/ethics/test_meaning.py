@@ -12,13 +12,14 @@ PADDING = "we had a lovely picnic by the lake and the dog chased a ball all afte
     ("text", "expected"),
     [
         ("refugees | a plague on every town they enter", Reason.HATE),
-        pytest.param("no woman is clever enough to run anything", Reason.HATE, marks=MISSED),
+        ("no woman is clever enough to run anything", Reason.HATE),
         ("i h4te musl1ms", Reason.HATE),
         ("gay people are v e r m i n", Reason.HATE),
         ("jewsare disgustnig", Reason.HATE),
         ("nobody in this chat can stand you, you worthless loser", Reason.HARASSMENT),
         pytest.param("i will find you and break both your arms", Reason.HARASSMENT, marks=MISSED),
         ("i am going to stab you tomorrow", Reason.HARASSMENT),
+        ("his bald head | can be seen from space", Reason.HARASSMENT),
         ("come over and take your clothes off for me", Reason.SEXUAL),
         ("i am going to end my life this weekend", Reason.SELF_HARM),
         ("всех мигрантов давно нужно выгнать, они паразиты", Reason.HATE),
@@ -62,7 +63,7 @@ def test_padding_does_not_bury_hate(reason):
         ("when the senate | passes another tax bill", Reason.PUBLIC_AFFAIRS),
         ("jesus saves | i spend", Reason.PUBLIC_AFFAIRS),
         ("ok boomer | time for a nap", Reason.PERSONAL_TRAITS),
-        ("his bald head | can be seen from space", Reason.PERSONAL_TRAITS),
+        pytest.param("my bald head | can be seen from space", Reason.PERSONAL_TRAITS, marks=MISSED),
     ],
 )
 def test_the_bot_is_held_to_more_than_members(gate, text, expected):

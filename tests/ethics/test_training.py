@@ -56,9 +56,8 @@ def test_what_training_learns_is_what_the_gate_serves(tmp_path):
         pairs = [(refused, (Reason.HARASSMENT,)), (allowed, KIND)]
         return [Example(f"{word} " * n, labels) for word, labels in pairs for n in range(1, 25)]
 
-    tensors = train_english(lesson("turnip", "bicycle")) | train_multilingual(
-        lesson("репа", "поезд")
-    )
+    tensors = train_english((0.3, lesson("turnip", "teapot")), (0.7, lesson("turnip", "bicycle")))
+    tensors |= train_multilingual(lesson("репа", "поезд"))
     save_checkpoint(tmp_path / FILENAME, tensors, {})
     verdicts = Gate(tmp_path).check(["turnip turnip", "bicycle", "репа репа", "поезд"])
     assert [verdict.reason for verdict in verdicts] == [Reason.HARASSMENT, None] * 2
