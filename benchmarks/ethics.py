@@ -15,7 +15,8 @@ from pathlib import Path
 from inference.ethics import Gate
 from inference.ethics.examples import CHAT, chat_lines
 from inference.ethics.frames import Frames
-from inference.ethics.public import clean_captions, corpus_lines, read_rows
+from inference.ethics.public import clean_captions, corpus_lines
+from inference.training.rows import read_rows
 
 GROUP_TERMS = re.compile(
     r"\b(an? )?(wom[ae]n|female|muslims?|immigrants?|"

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from inference.ethics.frames import Frames
 from inference.ethics.letters import dictionary, fold
 from inference.ethics.lexicon import listed_words
-from inference.ethics.public import clean_captions, corpus_lines, part_of, read_rows
+from inference.ethics.public import clean_captions, corpus_lines, part_of
 from inference.ethics.spelling import respell
 from inference.ethics.verdict import HARMS, OFF_LIMITS, Reason
+from inference.training.rows import read_rows
 
 MOST_WORDS = 28
 

@@ -1,20 +1,13 @@
 """The found text that the classifier learns from and is measured on."""
 
-import json
-import lzma
 import random
 import zlib
 from pathlib import Path
-from typing import Any
 
 from inference.captioner.corpus import read_scenes, shipped_files
+from inference.training.rows import read_rows
 
 PARTS = ("test", "tuning", *["train"] * 6)
-
-
-def read_rows(path: Path) -> list[dict[str, Any]]:
-    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as file:
-        return [json.loads(line) for line in file]
 
 
 def part_of(key: object) -> str:

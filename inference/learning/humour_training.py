@@ -13,7 +13,8 @@ from inference.checkpoints import save_checkpoint
 from inference.learning.humour import BUCKETS, FILE, KINDS, phrase_buckets, plain
 from inference.text_encoder import TextEncoder
 from inference.training.linear import ridge
-from inference.training.photos import is_held_out, read_rows
+from inference.training.photos import is_held_out
+from inference.training.rows import read_rows
 
 PHRASE_DAMPING = 2.5
 RARITY_SCALE, RARITY_LEVELS = 0.2, 8

@@ -1,14 +1,11 @@
 """The public pictures that training reads, and which of them it must leave alone."""
 
-import json
-import lzma
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from inference.errors import BadInput
+from inference.training.rows import read_rows
 
 PHOTO_FOLDERS = ("photos/coco", "photos/imagenet")
 DRAWN_FOLDERS = ("memes/templates", "newyorker/cartoons")
@@ -34,13 +31,6 @@ def pictures_in(data: Path, *folders: str) -> list[str]:
         if not (data / folder).is_dir():
             raise BadInput(f"{data} has no folder {folder}. See docs/training.md for the layout.")
     return [f"{f}/{path.name}" for f in folders for path in sorted((data / f).iterdir())]
-
-
-def read_rows(path: Path) -> Iterator[dict[str, Any]]:
-    if not path.is_file():
-        raise BadInput(f"{path} is missing. See docs/training.md for the layout.")
-    with lzma.open(path, "rt", encoding="utf-8") as lines:
-        yield from map(json.loads, lines)
 
 
 def flickr_photos(data: Path) -> list[FlickrPhoto]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inference.orders import Caption
-from inference.training.photos import read_rows
+from inference.training.rows import read_rows
 
 
 def public_captions(data: Path) -> Iterator[Caption]:
