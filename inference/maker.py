@@ -107,8 +107,7 @@ class MemeMaker:
         return description if self.gate.check([description])[0].allowed else "A picture."
 
     def explain(self, picture: bytes, caption: Caption | None = None) -> Explanation:
-        viewing = self._view(self._open(picture))
-        return viewing.explain(caption or self.captions(Order(picture, seed=0), 1)[0].caption)
+        return self._view(self._open(picture)).explain(caption)
 
     def _look_at(self, picture: Picture) -> "Viewing":
         from inference.captioner.models import Viewing

@@ -1,26 +1,27 @@
-"""A picture of where the LSTM looked."""
+"""A picture of where the CNN sees a scene."""
 
 import io
+import math
 
 import torch
 from PIL import Image, ImageEnhance, ImageOps
 from torch import Tensor
 
-from inference.captioner.decoder import GRID_CELLS, Decoder, Memory
-from inference.captioner.search import Words
+from inference.captioner.eyes import Lens, Sight
 from inference.orders import Rendered
 
 MAP_SIDE = 512
 GLOW = (255, 196, 0)
 
 
-@torch.inference_mode()
-def attention_on_grid(decoder: Decoder, memory: Memory, words: Words) -> Tensor:
-    """The attention that each cell got over the whole sentence, scaled to peak at 1."""
-    tokens = torch.tensor([decoder.vocabulary.encode(words)[:-1]])
-    cells = decoder(tokens, memory)[1][0, :, :GRID_CELLS].sum(0)
-    cells = cells - cells.min()
-    side = int(GRID_CELLS**0.5)
+def scene_evidence(lens: Lens, sight: Sight, scene: Tensor) -> Tensor:
+    """How much each cell of the grid speaks for a scene, from 0 at the median to 1.
+
+    The LSTM's own attention is no use here: it rests on the scenes, and is nearly flat on the grid.
+    """
+    cells = sight.grid @ (lens.cell_axes.T @ (lens.to_siglip @ scene))
+    cells = (cells - cells.median()).clamp(min=0)
+    side = math.isqrt(len(cells))
     return (cells / cells.max().clamp(min=1e-12)).view(side, side)
 
 

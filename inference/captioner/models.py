@@ -9,11 +9,10 @@ from pathlib import Path
 import torch
 from PIL import Image
 
-from inference.captioner.attention import attention_on_grid, draw_spotlight
+from inference.captioner.attention import draw_spotlight, scene_evidence
 from inference.captioner.describer import Describer
 from inference.captioner.eyes import Eyes, Lens, Sight
 from inference.captioner.scenes import Match
-from inference.captioner.vocabulary import words_of
 from inference.captioner.writer import Brief, Writer
 from inference.learning.taste import Taste
 from inference.orders import Caption, Explanation, Order
@@ -63,10 +62,15 @@ class Viewing:
             return replace(brief, bonus=self._models.taste.bonus(order.history, brief))
         return brief
 
-    def explain(self, caption: Caption) -> Explanation:
+    def explain(self, caption: Caption | None) -> Explanation:
+        """The map is for the caption's scene if it has one, or else for the nearest."""
         writer, shares = self._models.writer, self.match.logits.softmax(0)
         nearest = self.match.nearest(EXPLAINED_SCENES).tolist()
         scenes = tuple((writer.repertoire.scenes[i], float(shares[i])) for i in nearest)
-        memory = writer.memory(self.sight, self.match)
-        attention = attention_on_grid(writer.decoder, memory, words_of(caption))
-        return Explanation(scenes, draw_spotlight(self.image, attention))
+        line = writer.positions.get(caption.line) if caption else None
+        scene = nearest[0] if line is None else int(writer.repertoire.line_scenes[line])
+        vectors = writer.repertoire.scene_vectors
+        evidence = scene_evidence(
+            self._models.eyes.lens, self.sight, vectors[scene] - vectors.mean(0)
+        )
+        return Explanation(scenes, draw_spotlight(self.image, evidence))

@@ -9,9 +9,10 @@ from inference.captioner.corpus import Subject
 from inference.captioner.repertoire import Repertoire
 
 SIGLIP_SCALE = 100.0  # turns a cosine into roughly the logit that SigLIP was trained with
-GRIM_SHARE = 0.5
+GRIM_SHARE = 0.05  # low, because a needless pass costs little and a joke about a crash a lot
 CARTOON_SHARE = 0.5
 CLEAR_SHARE = 0.5
+TRACE_OF_A_PERSON = 0.2
 # A vague scene is somewhat near to everything, so part of its nearness to a typical picture is
 # taken off. All cartoons look alike, so for them it is most of it.
 PHOTO_DISCOUNT, CARTOON_DISCOUNT = 0.5, 0.8
@@ -55,13 +56,15 @@ class SceneMatcher:
 
 
 def unsuited_subjects(share: dict[Subject, float]) -> set[Subject]:
-    """Calling a person an animal is the worst mistake, so a close call allows only the leader."""
+    """Calling a person an animal is the worst mistake, so real doubt rules animal lines out."""
     if share[Subject.CARTOON] > CARTOON_SHARE:
         return set(Subject) - {Subject.CARTOON}
     unsuited = {Subject.CARTOON, Subject.GRIM, Subject.TOPIC}
     person, animal, both = (share[s] for s in (Subject.PERSON, Subject.ANIMAL, Subject.BOTH))
-    if animal + both <= person or animal + both < 1 - CLEAR_SHARE - share[Subject.MOOD]:
-        unsuited |= {Subject.ANIMAL, Subject.BOTH}
-    elif person + both < animal:
+    if animal + both <= person or animal + both < CLEAR_SHARE - share[Subject.MOOD]:
+        return unsuited | {Subject.ANIMAL, Subject.BOTH}
+    if person > TRACE_OF_A_PERSON * (animal + both):
+        unsuited.add(Subject.ANIMAL)
+    if person + both < animal:
         unsuited |= {Subject.PERSON, Subject.BOTH}
     return unsuited

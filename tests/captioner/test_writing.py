@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -123,3 +124,14 @@ def test_the_light_setting_needs_no_siglip(photos, monkeypatch):
     monkeypatch.delattr("inference.captioner.eyes.SiglipImages")
     meme = MemeMaker(light=True).make(Order(photos["cat"], seed=0))
     assert any(word in meme.scene for word in ("cat", "kitten", "tabby"))
+
+
+def test_the_map_lights_up_the_subject(maker, photos):
+    canvas = Image.new("RGB", (900, 450), "gray")
+    canvas.paste(Image.open(io.BytesIO(photos["coffee"])).resize((400, 300)), (480, 75))
+    file = io.BytesIO()
+    canvas.save(file, "PNG")
+    lit = Image.open(io.BytesIO(maker.explain(file.getvalue()).attention_map.data)).convert("L")
+    light = np.asarray(lit) / np.asarray(canvas.convert("L").resize(lit.size)).clip(min=30)
+    around_the_cup, far_from_it = light[60:200, 300:470], light[60:200, :170]
+    assert around_the_cup.mean() > 1.5 * far_from_it.mean()
