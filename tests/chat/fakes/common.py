@@ -1,6 +1,7 @@
 """What the fake platforms share: their members, their file server and their record of posts."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -73,9 +74,11 @@ class FakePlatform:
             return web.Response(body=self.files[name])
         response = web.StreamResponse()
         await response.prepare(request)
-        while self.download_fault == "endless":
-            await response.write(bytes(2**20))
-        while True:
-            await asyncio.sleep(0.02)
-            if self.download_fault == "drip":
-                await response.write(b".")
+        with suppress(ConnectionError):  # the bot is meant to hang up
+            while self.download_fault == "endless":
+                await response.write(bytes(2**20))
+            while True:
+                await asyncio.sleep(0.02)
+                if self.download_fault == "drip":
+                    await response.write(b".")
+        return response
