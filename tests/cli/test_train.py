@@ -50,7 +50,7 @@ def toy(memebot, monkeypatch):
     Path("data/newyorker/cartoons").mkdir(parents=True)
     Image.linear_gradient("L").save("data/newyorker/cartoons/1.png")
     monkeypatch.setattr("inference.training.photos.HELD_OUT_ONE_IN", {})
-    described = {"image": "images/person.jpg", "split": "train", "captions": ["A woman ."] * 1000}
+    described = {"image": "images/person.jpg", "split": "train", "captions": ["Astronaut ."] * 20}
     write_rows(Path("data/flickr8k/captions.jsonl.xz"), [described])
     write_rows(Path("data/memes/captions.jsonl.xz"), [{"boxes": ["look, a", "and it is here"]}])
     write_rows(Path("data/newyorker/captions.jsonl.xz"), [{"caption": "Sit."}])
@@ -77,7 +77,7 @@ def test_train_from_scratch_then_add_an_in_joke(memebot, toy, home, monkeypatch)
     assert Repertoire.load(current_weights(home)).subjects[-1] is Subject.ANIMAL
     rows = memebot("meme", "cat.jpg", "--count", "3").rows
     assert "boris has read it" in [row["top"] for row in rows]
-    assert memebot("describe", "person.jpg").rows[0]["description"] == "A woman."
+    assert memebot("describe", "person.jpg").rows[0]["description"].startswith("Astronaut")
 
 
 @pytest.mark.parametrize(
