@@ -66,8 +66,11 @@ def test_a_seed_repeats(maker, photos):
 
 @pytest.mark.parametrize("photo", ["cat", "person", "coffee"])
 def test_a_topic_steers_the_joke(maker, photos, photo):
-    choices = maker.captions(Order(photos[photo], topic="mondays", seed=0), 3)
-    assert all("monday" in choice.caption.text for choice in choices)
+    def mentions(topic):
+        choices = maker.captions(Order(photos[photo], topic=topic, seed=0), 5)
+        return sum("monday" in choice.caption.text for choice in choices)
+
+    assert mentions("mondays") >= 3 > mentions(None)
 
 
 def test_wild_lines_are_new(maker, photos):

@@ -21,7 +21,7 @@ SCENES = {
     "a bus": "thing",
     "a kitchen": "thing",
 }
-OWN = "\ufeff# Our Striped Tabby Cat Face\r\n\r\nBoris Has Read It | And Wants Changes\r\n"
+OWN = "\ufeff# Our Striped Tabby Cat Face\r\n\r\nMochi Has Read It | And Wants Changes\r\n"
 
 
 def write_rows(path, rows):
@@ -76,7 +76,7 @@ def test_train_from_scratch_then_add_an_in_joke(memebot, toy, home, monkeypatch)
     assert memebot("train").rows[0]["lines"] == 13
     assert Repertoire.load(current_weights(home)).subjects[-1] is Subject.ANIMAL
     rows = memebot("meme", "cat.jpg", "--count", "3").rows
-    assert "boris has read it" in [row["top"] for row in rows]
+    assert "mochi has read it" in [row["top"] for row in rows]
     assert memebot("describe", "person.jpg").rows[0]["description"].startswith("Astronaut")
 
 

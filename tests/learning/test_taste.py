@@ -42,7 +42,9 @@ def test_a_chat_gets_more_of_what_it_likes(writer, taste, briefs, groans):
 
 def test_a_favourite_theme_rests_after_a_run(writer, taste, briefs):
     history = other_posts_last(receptions(writer, 150))
-    run = [Reception(c, None, 2, 0) for c in choices(writer, taste, history, briefs[:LONGEST_RUN])]
+    bonuses = torch.stack([taste.bonus(history, brief) for brief in briefs]).amax(0)
+    favourites = bonuses.topk(LONGEST_RUN).indices.tolist()
+    run = [Reception(writer.repertoire.caption(line), None, 2, 0) for line in favourites]
     assert taste.bonus(history + run[1:], briefs[-1]).any()
     assert taste.bonus(history + run, briefs[-1]) == 0
     assert taste.bonus(history + run + history[-1:], briefs[-1]).any()
