@@ -39,7 +39,7 @@ def search(
             if guide:
                 allowed = guide(beam.words)
             else:
-                likeliest = row.argpartition(-width - 1)[-width - 1 :]
+                likeliest = row.argsort()[-width - 1 :]
                 allowed = {vocabulary.words[i]: 0.0 for i in likeliest if i > UNKNOWN or i == END}
             for word, bonus in allowed.items():
                 total = beam.log_probability + float(row[vocabulary.id_of(word)])
