@@ -9,8 +9,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import torch
-
 from bot.adapter import Limits, Reply
 from bot.dispatch import Dispatcher
 from bot.events import Attachment, Chat, ReactionsSet, Request
@@ -100,7 +98,6 @@ class GalleryMaker(MemeMaker):
 
     def __init__(self, weights: Path, gallery: Gallery) -> None:
         super().__init__(weights)
-        torch.backends.mkldnn.enabled = False  # its LSTM is slower at one word a time
         self.models = GalleryModels(weights, gallery)
         self._open = bytes.decode
         self._view = self.viewing = cache(lambda name: Viewing(self.models, [name]))

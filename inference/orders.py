@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+STILL_FORMATS = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp"}
+ANIMATION_FORMATS = {"gif": "image/gif", "mp4": "video/mp4", "webp": "image/webp"}
+
 
 @dataclass(frozen=True)
 class Caption:

@@ -8,10 +8,7 @@ from pathlib import Path
 import click
 
 from inference.errors import BadInput
-from inference.orders import Rendered, Target
-
-STILL_FORMATS = ("jpg", "png", "webp")
-ANIMATION_FORMATS = ("gif", "mp4", "webp")
+from inference.orders import ANIMATION_FORMATS, STILL_FORMATS, Rendered, Target
 
 
 class Outputs:
@@ -26,7 +23,7 @@ class Outputs:
         self.extension = self.file.suffix[1:].lower().replace("jpeg", "jpg")
         if len(inputs) > 1:
             raise click.UsageError("With several files, -o must be a folder, such as -o memes/")
-        if self.extension not in STILL_FORMATS + ANIMATION_FORMATS:
+        if self.extension not in STILL_FORMATS | ANIMATION_FORMATS:
             raise click.UsageError("-o must end in /, .jpg, .png, .webp, .gif or .mp4")
         if self.file.exists() and Path(inputs[0]).exists() and self.file.samefile(inputs[0]):
             raise click.UsageError("-o names the input picture, which would be lost")

@@ -116,6 +116,7 @@ class Writer:
         phrases = (words_of(self.repertoire.caption(line)) for line in lines)
         guide = known_phrases(phrases, brief.chance, WILD_NOISE)
         memory = self.memory(brief.sight, brief.match)
+        no_picture = blind_memory(self.decoder)
         public, own = self._taken
         scene = self.repertoire.scenes[int(brief.match.nearest(1))]
         candidates = []
@@ -124,7 +125,7 @@ class Writer:
             is_known = caption.key in own or caption.key in brief.avoid or caption in public
             if not is_known and not is_garbled(words, halves=1 if brief.match.cartoon else 2):
                 sentence = self.decoder.vocabulary.encode(words)
-                blind = -float(self.decoder.surprise([sentence], blind_memory(self.decoder)))
+                blind = -float(self.decoder.surprise([sentence], no_picture))
                 logit = (log_probability - BLANDNESS * blind) / len(words)
                 candidates.append(Candidate(caption, Origin.COMPOSED, scene, logit))
         return sorted(candidates, key=lambda candidate: -candidate.logit)

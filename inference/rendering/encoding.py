@@ -8,14 +8,11 @@ from PIL import Image
 
 from inference import limits
 from inference.errors import BadInput
-from inference.orders import Rendered, Target
+from inference.orders import ANIMATION_FORMATS, STILL_FORMATS, Rendered, Target
 from inference.pictures import Frame, Picture, Size
 from inference.pictures.checks import DAMAGED
 from inference.pictures.picture import resized, scaled
 from inference.rendering.layout import Layout, padded_size
-
-STILL_FORMATS = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp"}
-ANIMATION_FORMATS = {"gif": "image/gif", "mp4": "video/mp4", "webp": "image/webp"}
 
 _QUALITIES = (88, 75, 60)
 _LEAST_LONG_SIDE = 64
